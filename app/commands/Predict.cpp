@@ -101,7 +101,7 @@ int predict(const Arguments& arguments, const Context& context)
             context.console.print(describePrediction(prediction));
         }
     };
-    context.engine.predict(options, inputs, onPrediction, context.job);
+    context.engine.predict(options, {.paths = inputs}, onPrediction, context.job);
 
     if (detections) {
         context.console.tell(

@@ -17,7 +17,7 @@ struct AudioInfo {
     std::int64_t frames = 0; ///< as many as decoding gives; counted where the header cannot be trusted
     bool truncated = false;  ///< the file ends before its header says it does
 
-    double seconds() const { return static_cast<double>(frames) / sampleRate; }
+    double seconds() const { return sampleRate > 0 ? static_cast<double>(frames) / sampleRate : 0; }
 };
 
 struct DecodeRequest {

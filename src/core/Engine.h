@@ -7,6 +7,8 @@
 #include "core/RunControl.h"
 #include "core/RunSummary.h"
 #include "core/Scores.h"
+#include "core/TaskKind.h"
+#include "core/Texts.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -46,14 +48,16 @@ struct DataProfile {
     std::optional<double> windowSeconds; ///< where every training example is a window of a recording
     std::vector<CallBand> calls;
     int highestSampleRate = 0; ///< Hz
+    TaskKind task = TaskKind::AudioClassification;
+    std::shared_ptr<const TextProfile> texts; ///< null for audio classification
 };
 
 /// What some options come to on some data.
 struct RunOutline {
     Options options; ///< with the model's defaults filled in
     std::string modelTitle;
-    std::string kind; ///< as withDefaults() takes it
-    AudioRecipe recipe;
+    std::string kind;   ///< as withDefaults() takes it
+    AudioRecipe recipe; ///< blank for a model of text
     std::int64_t parameters = 0;
     std::int64_t trainableParameters = 0;
     std::int64_t stepsPerEpoch = 0;
@@ -63,6 +67,10 @@ struct RunOutline {
     std::int64_t checkpointsAtOnce = 0; ///< the most on disk, with the one being written
     std::vector<Notice> notices;
     Forecast forecast;
+    TaskKind task = TaskKind::AudioClassification;
+    TextRecipe text;
+    TokenLengths inputTokens; ///< of the training and validation examples together
+    TokenLengths targetTokens;
 };
 
 struct EngineInfo {
@@ -88,7 +96,16 @@ struct Prediction {
     /// The first of those, or with several labels a clip any, if it reaches its threshold and is not the background.
     std::vector<std::pair<std::string, double>> detected;
     bool multiLabel = false;
-    std::string error; ///< why the input could not be read; there are then no scores
+    std::string error;               ///< why the input could not be read; there are then no scores
+    std::optional<std::string> text; ///< what a model that is no classifier wrote, in place of scores
+    bool hitLimit = false;           ///< that text was cut off at `max_new_tokens`
+};
+
+/// What to predict for.
+struct PredictionInputs {
+    std::vector<std::filesystem::path>
+        paths; ///< files and folders: of sound, or for a model of text, of one input a line
+    std::vector<std::string> texts;
 };
 
 /// When a forecast comes with offers, each of which is a forecast of its own.
@@ -119,8 +136,8 @@ public:
 
     /// Scores `model` (a Hub name, model folder or run folder) on the held-out part of `data`, else on all of it.
     virtual Evaluation evaluate(const Options& options, const Job& job) = 0;
-    /// Gives `model`'s predictions for files and folders, in order, on the worker thread.
-    virtual void predict(const Options& options, const std::vector<std::filesystem::path>& inputs,
+    /// Gives `model`'s predictions in order, on the worker thread.
+    virtual void predict(const Options& options, const PredictionInputs& inputs,
                          const std::function<void(const Prediction&)>& onPrediction, const Job& job) = 0;
 };
 

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <string>
 
 namespace headroom {
+
+class Tokenizer;
 
 /// How a clip becomes a model's input. A family states it and audio/ carries it out, so the window can show what the
 /// model sees without libtorch.
@@ -18,6 +22,9 @@ struct AudioRecipe {
         /// n_fft = win_length = `windowSamples` and its other defaults, then (log(x + 1e-6) - mean) / deviation.
         /// `frames` is 1 + maxSamples / hopSamples.
         LogMel,
+        /// [frames, melBins]: the clip padded with silence to `maxSamples`, as WhisperFeatureExtractor makes it.
+        /// `frames` is maxSamples / hopSamples.
+        WhisperLogMel,
     };
 
     Kind kind = Kind::Waveform;
@@ -37,6 +44,21 @@ struct AudioRecipe {
     double maxSeconds() const { return static_cast<double>(maxSamples) / sampleRate; }
 
     bool operator==(const AudioRecipe&) const = default;
+};
+
+/// How texts become a model's tokens. data/TextInputs.h carries it out.
+struct TextRecipe {
+    std::shared_ptr<const Tokenizer> tokenizer; ///< null for a task that has no text
+    std::string prefix;
+    std::int64_t maxInputTokens = 0;
+    std::int64_t maxTargetTokens = 0;
+    /// The decoder's own first token, which a target leaves out even if the tokenizer frames it so; else negative.
+    std::int64_t startToken = -1;
+    /// Under CTC, a clip gives a frame for its first `frameSamples`, and another for each `hopSamples`. Else both are
+    /// 0.
+    std::int64_t frameSamples = 0;
+    std::int64_t hopSamples = 0;
+    bool isStandIn = false; ///< the model's own tokenizer could not be had, so each byte is a token
 };
 
 } // namespace headroom

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -25,6 +26,7 @@ struct Progress {
     std::int64_t done = 0;
     std::int64_t total = 0; ///< 0 where unknown
     bool inBytes = false;
+    std::optional<double> secondsLeft;
 };
 
 /// How long work reports and is cancelled. The callbacks may be empty, and run on whichever thread does the work.

@@ -7,7 +7,7 @@ namespace headroom {
 
 std::span<const CatalogModel> modelCatalog()
 {
-    static constexpr std::array<CatalogModel, 3> Models{{
+    static const std::array<CatalogModel, 3> Models{{
         {.name = "MIT/ast-finetuned-audioset-10-10-0.4593",
          .title = "AST",
          .kind = "ast",

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/TaskKind.h"
+
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace headroom {
 
@@ -15,6 +18,7 @@ struct CatalogModel {
     std::string_view suits;
     std::int64_t parameters = 0; ///< without a head; a test holds this to the real count
     bool pretrained = true;
+    std::vector<TaskKind> tasks{TaskKind::AudioClassification}; ///< those that it is offered for
 };
 
 std::span<const CatalogModel> modelCatalog();

@@ -189,6 +189,66 @@ Rows audioRows()
     };
 }
 
+Rows textRows()
+{
+    using enum TaskKind;
+    return {
+        {.name = "max_length",
+         .type = Integer,
+         .label = "Most tokens",
+         .help =
+             "Longer texts are cut to this many tokens, and clips with longer transcripts are left out. auto is what "
+             "the model takes, up to 512.",
+         .minimum = 4,
+         .maximum = 1'000'000,
+         .allowsAuto = true,
+         .tasks = {SpeechRecognition, TextClassification, TextToText}},
+        {.name = "prefix",
+         .type = Text,
+         .label = "Prefix",
+         .help = "Goes before every input. auto is the model's own for the data's languages, such as T5's \"translate "
+                 "English to German: \"; none is no prefix.",
+         .allowsAuto = true,
+         .tasks = {TextClassification, TextToText}},
+        {.name = "source_lang",
+         .type = Text,
+         .label = "Input language",
+         .help = "In the model's own code: eng_Latn for NLLB, en for M2M100 and Whisper. auto follows the data.",
+         .allowsAuto = true,
+         .tasks = {SpeechRecognition, TextToText}},
+        {.name = "target_lang",
+         .type = Text,
+         .label = "Output language",
+         .help = "Likewise. NLLB and M2M100 are made to begin each output with it.",
+         .allowsAuto = true,
+         .tasks = {TextToText}},
+        {.name = "num_beams",
+         .type = Integer,
+         .label = "Beams",
+         .help = "How many outputs are pursued at once; 1 is greedy. auto is 1 in a run, and a trained model's own "
+                 "afterwards.",
+         .minimum = 1,
+         .maximum = 64,
+         .allowsAuto = true,
+         .tasks = {SpeechRecognition, TextToText}},
+        {.name = "max_new_tokens",
+         .type = Integer,
+         .label = "Longest output",
+         .help =
+             "Outputs are cut off at this many tokens, and counted. auto leaves room for the data's longest target.",
+         .minimum = 2,
+         .maximum = 100'000,
+         .allowsAuto = true,
+         .tasks = {SpeechRecognition, TextToText}},
+        {.name = "normalize_text",
+         .type = Flag,
+         .label = "Ignore case and punctuation",
+         .help = "WER and CER take no account of case or punctuation.",
+         .fallback = true,
+         .tasks = {SpeechRecognition}},
+    };
+}
+
 Rows modelRows()
 {
     return {
@@ -206,9 +266,9 @@ Rows modelRows()
         {.name = "task",
          .type = Choice,
          .label = "Task",
-         .help = "What the model learns to do.",
-         .fallback = "audio-classification",
-         .choices = {"audio-classification"},
+         .help = "What the model learns to do. auto follows the data, or for a trained model its config.",
+         .choices = {"audio-classification", "speech-recognition", "text-classification", "text2text"},
+         .allowsAuto = true,
          .inForm = false},
         {.name = "method",
          .type = Choice,
@@ -253,7 +313,7 @@ Rows trainingRows()
          .label = "Preset",
          .help = "Defaults that suit the model, from the quickest run to the most thorough, or a reference job.",
          .fallback = "balanced",
-         .choices = {"quick", "balanced", "best", "sound", "language-id"},
+         .choices = {"quick", "balanced", "best", "sound", "language-id", "biomedical", "translation"},
          .inForm = false},
         {.name = "num_train_epochs",
          .type = Number,
@@ -402,14 +462,15 @@ Rows evaluationRows()
         {.name = "metric_for_best_model",
          .type = Choice,
          .label = "Best by",
-         .help = "The metric that picks the best checkpoint and stops a run early. With several labels a clip, it is "
-                 "map unless set.",
+         .help = "The metric that picks the best checkpoint and stops a run early. Unless set, it is map with several "
+                 "labels a "
+                 "clip, bleu for text2text and wer for speech.",
          .fallback = "accuracy",
-         .choices = {"accuracy", "f1", "precision", "recall", "roc_auc", "map", "loss"}},
+         .choices = {"accuracy", "f1", "precision", "recall", "roc_auc", "map", "bleu", "chrf", "wer", "cer", "loss"}},
         {.name = "greater_is_better",
          .type = Flag,
          .label = "Higher is better",
-         .help = "Whether that metric should rise. auto says so for all but the loss.",
+         .help = "Whether that metric should rise. auto says so for all but the loss and the error rates.",
          .allowsAuto = true},
         {.name = "early_stopping_patience",
          .type = Integer,
@@ -569,6 +630,7 @@ std::span<const OptionSpec> optionTable()
         };
         add(OptionGroup::Data, dataRows());
         add(OptionGroup::Audio, audioRows());
+        add(OptionGroup::Text, textRows());
         add(OptionGroup::Model, modelRows());
         add(OptionGroup::Training, trainingRows());
         add(OptionGroup::Schedule, scheduleRows());

@@ -11,16 +11,19 @@ namespace headroom {
 namespace {
 
 /// Names that are reserved for tasks that Headroom does not have yet.
-constexpr auto ReservedNames =
-    std::to_array<std::string_view>({"subset", "ignore_index", "multi_label", "max_length", "image_size", "prefix",
-                                     "source_lang", "target_lang", "num_beams", "max_new_tokens", "normalize_text"});
+constexpr auto ReservedNames = std::to_array<std::string_view>({"ignore_index", "image_size"});
 
 } // namespace
+
+bool OptionSpec::appliesTo(TaskKind task) const
+{
+    return tasks.empty() || std::ranges::find(tasks, task) != tasks.end();
+}
 
 std::string_view nameOf(OptionGroup group)
 {
     constexpr auto Names = std::to_array<std::string_view>(
-        {"Data", "Audio", "Model", "Training", "Schedule", "Evaluation", "Augmentation", "Memory", "Output"});
+        {"Data", "Audio", "Text", "Model", "Training", "Schedule", "Evaluation", "Augmentation", "Memory", "Output"});
     return Names.at(static_cast<std::size_t>(group));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Json.h"
+#include "core/TaskKind.h"
 
 #include <cstdint>
 #include <limits>
@@ -17,6 +18,7 @@ enum class OptionType : std::uint8_t { Flag, Integer, Number, Size, Text, Choice
 enum class OptionGroup : std::uint8_t {
     Data,
     Audio,
+    Text,
     Model,
     Training,
     Schedule,
@@ -41,6 +43,9 @@ struct OptionSpec {
     bool inForm = true;      ///< false for one that is only read for compatibility, or has a control of its own
     bool excludesMinimum = false;
     bool excludesMaximum = false;
+    std::vector<TaskKind> tasks; ///< those that it has an effect on; empty for all
+
+    bool appliesTo(TaskKind task) const;
 };
 
 /// "Data", "Augmentation".

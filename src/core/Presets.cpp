@@ -1,6 +1,7 @@
 #include "core/Presets.h"
 
 #include "core/Resources.h"
+#include "core/TaskKind.h"
 #include "core/Units.h"
 
 #include <fmt/format.h>
@@ -19,8 +20,14 @@ Options withDefaults(const Options& chosen, std::string_view kind)
             defaults.set(name, value);
         }
     };
+    const TaskInfo& task = infoOf(chosenTask(chosen).value_or(TaskKind::AudioClassification));
+    if (task.kind != TaskKind::AudioClassification) {
+        defaults = {{"model", task.model}, {"metric_for_best_model", task.bestMetric}};
+    }
     apply("all");
+    apply(task.name);
     apply(kind);
+    apply(fmt::format("{}/{}", kind, task.name));
     if (kind != "small-cnn" && chosen.flag("from_scratch")) {
         apply("from_scratch");
     }
@@ -40,7 +47,8 @@ bool isJobPreset(std::string_view name)
 
 bool reusesBackbone(const Options& resolved)
 {
-    return resolved.text("method") == "head" && !resolved.flag("augment");
+    return resolved.text("method") == "head" && !resolved.flag("augment") &&
+           chosenTask(resolved).value_or(TaskKind::AudioClassification) == TaskKind::AudioClassification;
 }
 
 std::string describeTraining(const Options& resolved)

@@ -36,12 +36,17 @@ Json fieldsOf(const StartEvent& event)
             {"ram_budget_bytes", event.ramBudgetBytes},
             {"ram_forecast_bytes", event.ramForecastBytes},
             {"vram_budget_bytes", event.vramBudgetBytes},
-            {"vram_forecast_bytes", event.vramForecastBytes}};
+            {"vram_forecast_bytes", event.vramForecastBytes},
+            {"task", infoOf(event.task).name}};
 }
 
 Json fieldsOf(const PhaseEvent& event)
 {
-    return {{"type", "phase"}, {"phase", nameOf(event.phase)}, {"done", event.done}, {"total", event.total}};
+    Json json = {{"type", "phase"}, {"phase", nameOf(event.phase)}, {"done", event.done}, {"total", event.total}};
+    if (event.secondsLeft) {
+        json["seconds_left"] = *event.secondsLeft;
+    }
+    return json;
 }
 
 Json fieldsOf(const StepEvent& event)
@@ -121,7 +126,8 @@ StartEvent startFromJson(const Json& json, bool resumed)
             .ramBudgetBytes = countAt(json, "ram_budget_bytes"),
             .ramForecastBytes = countAt(json, "ram_forecast_bytes"),
             .vramBudgetBytes = countAt(json, "vram_budget_bytes"),
-            .vramForecastBytes = countAt(json, "vram_forecast_bytes")};
+            .vramForecastBytes = countAt(json, "vram_forecast_bytes"),
+            .task = taskNamed(textAt(json, "task")).value_or(TaskKind::AudioClassification)};
 }
 
 StepEvent stepFromJson(const Json& json)
@@ -186,7 +192,10 @@ std::optional<RunEvent::Body> bodyFromJson(const Json& json)
         return RecoveryEvent{.phase = *phase, .cause = textAt(json, "cause"), .change = textAt(json, "change")};
     }
     if (phase && type == "phase") {
-        return PhaseEvent{.phase = *phase, .done = countAt(json, "done"), .total = countAt(json, "total")};
+        return PhaseEvent{.phase = *phase,
+                          .done = countAt(json, "done"),
+                          .total = countAt(json, "total"),
+                          .secondsLeft = optionalMember<double>(json, "seconds_left")};
     }
     if (const auto status = runStatusNamed(textAt(json, "status")); status && type == "end") {
         return EndEvent{.status = *status, .message = textAt(json, "message")};

@@ -4,6 +4,7 @@
 #include "core/Json.h"
 #include "core/Owners.h"
 #include "core/Scores.h"
+#include "core/TaskKind.h"
 
 #include <cstdint>
 #include <optional>
@@ -40,6 +41,7 @@ struct StartEvent {
     std::int64_t ramForecastBytes = 0;
     std::int64_t vramBudgetBytes = 0; ///< the two are 0 on a CPU
     std::int64_t vramForecastBytes = 0;
+    TaskKind task = TaskKind::AudioClassification;
 };
 
 /// Logged when the phase changes, and now and then during a long evaluation.
@@ -47,6 +49,7 @@ struct PhaseEvent {
     Phase phase = Phase::Load;
     std::int64_t done = 0; ///< examples, while evaluating
     std::int64_t total = 0;
+    std::optional<double> secondsLeft; ///< of this evaluation, once some of it is done
 };
 
 struct StepEvent {

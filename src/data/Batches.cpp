@@ -181,7 +181,8 @@ struct BatchLoader::State {
     }
 };
 
-BatchLoader::BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options)
+BatchLoader::BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options,
+                         const TextRecipe& /*text*/)
     : m_state(new State{.dataset = &dataset,
                         .recipe = recipe,
                         .order = {.seed = static_cast<std::uint64_t>(options.integer("seed")),

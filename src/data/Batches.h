@@ -32,6 +32,13 @@ struct PreparedExample {
     /// A long clip is scored as several examples in a row, which may span batches. This is one of `windows`.
     std::int64_t window = 0;
     std::int64_t windows = 1;
+    std::vector<std::int64_t> tokens;       ///< in place of `input`, for a model of text
+    std::vector<std::int64_t> targetTokens; ///< in place of `target`, for a model that writes
+    std::string id;                         ///< this and the texts only where what it writes is scored
+    Texts texts;
+
+    /// Of the input, in frames or tokens.
+    std::int64_t length() const { return tokens.empty() ? input.frames : std::ssize(tokens); }
 };
 
 /// What a stream throws if its data is sound, but cannot be fetched for now.
@@ -77,7 +84,7 @@ public:
 class BatchLoader {
 public:
     /// Reads `seed`, `batch_size`, `shuffle`, `channel`, `method` and the augmentation options.
-    BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options);
+    BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options, const TextRecipe& text = {});
     ~BatchLoader();
     BatchLoader(const BatchLoader&) = delete;
     BatchLoader& operator=(const BatchLoader&) = delete;

@@ -79,6 +79,22 @@ std::vector<CallBand> callBandsOf(const Dataset& dataset)
     return all;
 }
 
+std::shared_ptr<const TextProfile> textProfileOf(const Dataset& dataset)
+{
+    TextProfile profile{
+        .store = dataset.texts, .inputLanguage = dataset.inputLanguage, .targetLanguage = dataset.targetLanguage};
+    for (std::int64_t row = 0; row < std::ssize(dataset.entries); ++row) {
+        if (const Entry& entry = dataset.entries[row]; entry.split != Split::Unused && entry.textPlace >= 0) {
+            profile.items.push_back({.row = row,
+                                     .place = entry.textPlace,
+                                     .bytes = entry.textBytes,
+                                     .seconds = entry.estimated ? 0 : entry.audio.seconds(),
+                                     .validation = entry.split == Split::Validation});
+        }
+    }
+    return std::make_shared<const TextProfile>(std::move(profile));
+}
+
 } // namespace
 
 DataProfile Dataset::profile() const
@@ -93,7 +109,9 @@ DataProfile Dataset::profile() const
                         .longestEvalSeconds = evaluated.empty() ? 0 : evaluated.back(),
                         .evalLengths = ranksOf(evaluated),
                         .multiLabel = multiLabel,
-                        .calls = callBandsOf(*this)};
+                        .calls = callBandsOf(*this),
+                        .task = task,
+                        .texts = texts ? textProfileOf(*this) : nullptr};
     const std::size_t ranks = std::min(lengths.size(), MostRanks);
     for (std::size_t rank = 0; rank < ranks; ++rank) {
         profile.clipSeconds.push_back(lengths[rank * (lengths.size() - 1) / std::max<std::size_t>(ranks - 1, 1)]);

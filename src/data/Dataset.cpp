@@ -58,6 +58,12 @@ std::int64_t Dataset::problemCount(std::string_view kind) const
     return std::ranges::count(problems, kind, &Problem::kind);
 }
 
+Texts Dataset::textsOf(std::int64_t row) const
+{
+    const std::int64_t place = entries.at(row).textPlace;
+    return place < 0 ? Texts{} : texts->at(place);
+}
+
 Example Dataset::read(std::int64_t row, const DecodeRequest& request) const
 {
     const Entry& entry = entries.at(row);

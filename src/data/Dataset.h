@@ -20,7 +20,12 @@ namespace headroom {
 enum class Split : std::uint8_t { Train, Validation, Unused };
 
 /// What an example is, of the file that holds it.
-enum class Portion : std::uint8_t { File, Window, Row };
+enum class Portion : std::uint8_t {
+    File,
+    Window,
+    Row,  ///< of a Parquet shard, with its sound
+    Line, ///< of any table or text file, and with no sound
+};
 
 /// One usable example in the index.
 struct Entry {
@@ -40,6 +45,8 @@ struct Entry {
     std::int64_t start = 0;       ///< a window's first frame, or a row's place in its shard
     std::uint64_t digest = 0;     ///< of a row's bytes, if they have been read; a frozen index has none
     std::vector<int> otherLabels; ///< with several labels a clip, those after `label`, rising
+    std::int64_t textPlace = -1;  ///< in Dataset::texts; negative if it has no text
+    std::int64_t textBytes = 0;   ///< of its input and target together
 
     /// The id of the file that holds it.
     std::string_view file() const;
@@ -119,6 +126,11 @@ struct Dataset {
     /// Every label in the data, as it was before the edits and `classes`.
     std::vector<std::string> originalClasses;
     std::vector<std::string> excluded; ///< the ids that `exclude` took out
+    /// Only a task that classifies has classes and labels, and only one that hears has `audio` and a reader.
+    TaskKind task = TaskKind::AudioClassification;
+    std::shared_ptr<const TextStore> texts; ///< null for audio classification
+    std::string inputLanguage;              ///< as TextProfile's
+    std::string targetLanguage;
 
     std::vector<std::int64_t> rowsOf(Split split) const;
     /// Examples of each class. One with several labels counts for each.
@@ -127,6 +139,8 @@ struct Dataset {
     std::int64_t problemCount(std::string_view kind) const;
     DataProfile profile() const;
 
+    /// Both are empty for an example that has none.
+    Texts textsOf(std::int64_t row) const;
     /// Never throws for a bad file: the input is then Unreadable.
     Example read(std::int64_t row, const DecodeRequest& request) const;
 };

@@ -33,6 +33,9 @@ void requireTrainable(const Dataset& dataset);
 /// are listed among the problems.
 Dataset openInputs(std::span<const std::filesystem::path> inputs, const Job& job);
 
+/// Likewise for a model of text: each of `texts`, then each line of the files and of the .txt files under the folders.
+Dataset openTextInputs(const PredictionInputs& inputs, TaskKind task, const Job& job);
+
 /// A run keeps its index, so that it resumes on the same examples in the same order whatever was added since.
 void freezeIndex(const Dataset& dataset, const std::filesystem::path& file);
 /// `options` are the run's; they say where the data is now.

@@ -51,10 +51,11 @@ public:
         return onWorker(job, [&] { return evaluateModel(options, m_forecaster, {.engine = info()}, job); });
     }
 
-    void predict(const Options& options, const std::vector<std::filesystem::path>& inputs,
+    void predict(const Options& options, const PredictionInputs& inputs,
                  const std::function<void(const Prediction&)>& onPrediction, const Job& job) override
     {
-        onWorker(job, [&] { predictWithModel(options, inputs, onPrediction, m_forecaster, {.engine = info()}, job); });
+        onWorker(job,
+                 [&] { predictWithModel(options, inputs.paths, onPrediction, m_forecaster, {.engine = info()}, job); });
     }
 
 private:

@@ -11,8 +11,9 @@
 namespace headroom {
 
 enum class ModelFiles : std::uint8_t {
-    Config,  ///< config.json, and preprocessor_config.json if there is one
-    Weights, ///< those, and the weights
+    Config,    ///< config.json, and preprocessor_config.json if there is one
+    Weights,   ///< those, and the weights
+    Tokenizer, ///< the configs, generation_config.json if there is one, and the tokenizer's files
 };
 
 /// Whether `name` has the form NAME or OWNER/NAME that the Hub allows.

@@ -20,6 +20,12 @@ constexpr auto Metrics = std::to_array<MetricInfo>({
     {.name = "f1", .title = "Macro F1", .shownAsPercent = true},
     {.name = "roc_auc", .title = "ROC AUC"},
     {.name = "map", .title = "mAP"},
+    {.name = "bleu", .title = "BLEU", .decimals = 1},
+    {.name = "chrf", .title = "chrF", .decimals = 1},
+    {.name = "wer", .title = "WER", .greaterIsBetter = false, .shownAsPercent = true},
+    {.name = "cer", .title = "CER", .greaterIsBetter = false, .shownAsPercent = true},
+    {.name = "gen_len", .title = "Tokens an output", .decimals = 1, .ranksModels = false},
+    {.name = "hit_limit", .title = "Outputs cut off", .decimals = 0, .ranksModels = false},
 });
 
 const MetricInfo* findMetric(std::string_view name)
@@ -56,8 +62,9 @@ std::string formatScore(std::string_view metric, std::optional<double> value)
     }
     // A run by a later version may hold a metric that is not in the table.
     const MetricInfo* const info = findMetric(metric);
-    return info != nullptr && info->shownAsPercent ? fmt::format("{:.1f}%", *value * 100)
-                                                   : fmt::format("{:.3f}", *value);
+    return info != nullptr && info->shownAsPercent
+               ? fmt::format("{:.1f}%", *value * 100)
+               : fmt::format("{:.{}f}", *value, info != nullptr ? info->decimals : 3);
 }
 
 } // namespace headroom

@@ -12,6 +12,8 @@ struct MetricInfo {
     std::string_view title; ///< "Macro F1"
     bool greaterIsBetter = true;
     bool shownAsPercent = false;
+    int decimals = 3;        ///< where it is not a percentage
+    bool ranksModels = true; ///< else it only describes the outputs, and has no better or worse
 };
 
 std::span<const MetricInfo> metricTable();

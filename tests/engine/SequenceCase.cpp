@@ -19,7 +19,7 @@ using Ids = std::vector<std::int64_t>;
 HeadKind headNamed(const std::string& name)
 {
     static const std::map<std::string, HeadKind> heads{{"text-classifier", HeadKind::TextClassifier},
-                                                       {"feature-classifier", HeadKind::FeatureClassifier},
+                                                       {"feature-classifier", HeadKind::AudioClassifier},
                                                        {"text-to-text", HeadKind::TextToText},
                                                        {"speech-to-text", HeadKind::SpeechToText},
                                                        {"ctc", HeadKind::CtcTranscriber}};
@@ -130,8 +130,8 @@ at::Tensor SequenceCase::logits(const Pass& pass) const
         const auto& writer = as<EncoderDecoder>();
         return at::linear(writer.statesFor(targets, encoded(pass), pass).rows, writer.output().projection->value);
     }
-    if (head == HeadKind::FeatureClassifier) {
-        return as<FeatureClassifier>().head(as<FeatureClassifier>().pool(featuresOnDevice(), pass));
+    if (head == HeadKind::AudioClassifier) {
+        return as<AudioClassifier>().head(as<AudioClassifier>().pool(featuresOnDevice(), pass));
     }
     return head == HeadKind::TextClassifier ? as<TextClassifier>().logits(texts, pass) : frameLogits(pass).rows;
 }

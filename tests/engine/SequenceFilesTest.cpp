@@ -155,7 +155,7 @@ private Q_SLOTS:
         for (const at::Tensor& clip : transcriber.features) {
             clips.push_back(clip.to(testDevice()));
         }
-        QCOMPARE(largestDifference(classifier.as<FeatureClassifier>().pool(clips, {}), transcriber.encoded().means()),
+        QCOMPARE(largestDifference(classifier.as<AudioClassifier>().pool(clips, {}), transcriber.encoded().means()),
                  0.0);
     }
 

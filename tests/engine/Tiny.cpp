@@ -254,7 +254,7 @@ Options forModel(const fs::path& model, const Options& changes)
 std::vector<Prediction> predict(const Options& options, const std::vector<fs::path>& inputs)
 {
     std::vector<Prediction> predictions;
-    engine().predict(options, inputs, [&](const Prediction& each) { predictions.push_back(each); }, {});
+    engine().predict(options, {.paths = inputs}, [&](const Prediction& each) { predictions.push_back(each); }, {});
     return predictions;
 }
 

@@ -81,7 +81,7 @@ Evaluation ScriptedEngine::evaluate(const Options& /*options*/, const Job& /*job
     throw failure("The window never evaluates.");
 }
 
-void ScriptedEngine::predict(const Options& /*options*/, const std::vector<fs::path>& /*inputs*/,
+void ScriptedEngine::predict(const Options& /*options*/, const PredictionInputs& /*inputs*/,
                              const std::function<void(const Prediction&)>& /*onPrediction*/, const Job& /*job*/)
 {
     throw failure("The window never predicts.");

@@ -22,7 +22,7 @@ public:
     RunSummary resume(const std::filesystem::path& run, const Options& changes, RunControl& runControl,
                       const Job& job) override;
     Evaluation evaluate(const Options& options, const Job& job) override;
-    void predict(const Options& options, const std::vector<std::filesystem::path>& inputs,
+    void predict(const Options& options, const PredictionInputs& inputs,
                  const std::function<void(const Prediction&)>& onPrediction, const Job& job) override;
 };
 

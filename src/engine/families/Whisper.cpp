@@ -133,7 +133,7 @@ private:
     Output m_output;
 };
 
-class WhisperClassifier final : public FeatureClassifier {
+class WhisperClassifier final : public AudioClassifier {
 public:
     explicit WhisperClassifier(const ModelRequest& request)
         : m_encoder(root() / "encoder", request)

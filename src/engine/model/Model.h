@@ -23,7 +23,6 @@ struct ModelDescription {
 /// Names the interfaces by which tasks use models. Those for text and transcription are in SequenceModels.h.
 enum class HeadKind : std::uint8_t {
     AudioClassifier,
-    FeatureClassifier,
     TextClassifier,
     TextToText,
     SpeechToText,
@@ -42,6 +41,13 @@ public:
     const ParameterStore& parameters() const { return m_parameters; }
     at::Device device() const { return m_parameters.front().value.device(); }
 
+    /// How its inputs are made from sound; blank for a model of text.
+    virtual const AudioRecipe& recipe() const
+    {
+        static const AudioRecipe none;
+        return none;
+    }
+
     virtual ModelDescription describe() const = 0;
 
 protected:
@@ -51,25 +57,16 @@ private:
     ParameterStore m_parameters;
 };
 
-/// A classifier of clips whose features someone else must make.
-class FeatureClassifier : public Model {
+/// Where the families and the audio classification task meet.
+class AudioClassifier : public Model {
 public:
-    static constexpr HeadKind Kind = HeadKind::FeatureClassifier;
+    static constexpr HeadKind Kind = HeadKind::AudioClassifier;
 
     /// The backbone: inputs of [frames, width] each, to [examples, pooledWidth()] in fp32.
     virtual at::Tensor pool(std::span<const at::Tensor> inputs, const Pass& pass) const = 0;
     virtual std::int64_t pooledWidth() const = 0;
     /// From there to [examples, classes].
     virtual at::Tensor head(const at::Tensor& pooled) const = 0;
-};
-
-/// Where the families and the audio classification task meet.
-class AudioClassifier : public FeatureClassifier {
-public:
-    static constexpr HeadKind Kind = HeadKind::AudioClassifier;
-
-    /// How its inputs are made.
-    virtual const AudioRecipe& recipe() const = 0;
 };
 
 } // namespace headroom

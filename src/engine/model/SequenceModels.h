@@ -66,7 +66,6 @@ class CtcTranscriber : public Model {
 public:
     static constexpr HeadKind Kind = HeadKind::CtcTranscriber;
 
-    virtual const AudioRecipe& recipe() const = 0;
     virtual std::int64_t blank() const = 0;
     virtual std::int64_t framesOf(std::int64_t samples) const = 0;
     /// Inputs as the recipe makes them, to [frames, vocabulary] in fp32.
