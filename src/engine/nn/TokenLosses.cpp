@@ -1,6 +1,7 @@
 #include "engine/nn/TokenLosses.h"
 
 #include "core/Error.h"
+#include "data/TextInputs.h"
 #include "engine/nn/Embedding.h"
 
 #include <ATen/ATen.h>
@@ -116,15 +117,6 @@ TokenLoss ctcLoss(const PackedStates& logits, const PackedTokens& targets, std::
     const at::Tensor losses = std::get<0>(at::_ctc_loss(padded, indexTensor(targets.ids, padded.device()),
                                                         at::IntArrayRef(logits.lengths), targets.lengths, blank));
     return {.sum = losses.sum(), .count = std::ssize(targets.ids)};
-}
-
-std::int64_t ctcFramesNeeded(std::span<const std::int64_t> target)
-{
-    std::int64_t frames = std::ssize(target);
-    for (std::size_t index = 1; index < target.size(); ++index) {
-        frames += target[index] == target[index - 1] ? 1 : 0;
-    }
-    return frames;
 }
 
 } // namespace headroom

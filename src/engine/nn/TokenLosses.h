@@ -29,7 +29,4 @@ struct VocabularyLoss {
 /// Connectionist temporal classification, of logits for each frame. Throws BadInput if a clip has too few frames.
 TokenLoss ctcLoss(const PackedStates& logits, const PackedTokens& targets, std::int64_t blank);
 
-/// The fewest frames that can spell it: one for each token, and a blank between each two that are alike.
-std::int64_t ctcFramesNeeded(std::span<const std::int64_t> target);
-
 } // namespace headroom
