@@ -1,6 +1,7 @@
 #include "core/TrainerArguments.h"
 
 #include "core/OptionValue.h"
+#include "core/TaskKind.h"
 #include "core/Units.h"
 
 #include <fmt/ranges.h>
@@ -13,7 +14,7 @@
 namespace headroom {
 namespace {
 
-/// Old spellings, and those of the Trainer's audio classification script.
+/// Old spellings, and those of the Trainer's example scripts. Of two for one option, the earlier wins.
 constexpr auto Renames = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"evaluation_strategy", "eval_strategy"},
     {"per_gpu_train_batch_size", "per_device_train_batch_size"},
@@ -26,8 +27,22 @@ constexpr auto Renames = std::to_array<std::pair<std::string_view, std::string_v
     {"label_column_name", "label_column"},
     {"train_split_name", "train_split"},
     {"eval_split_name", "eval_split"},
+    {"train_file", "data"},
+    {"validation_file", "eval_data"},
+    {"text_column_names", "input_column"},
+    {"text_column", "input_column"},
+    {"summary_column", "label_column"},
+    {"max_source_length", "max_length"},
+    {"max_seq_length", "max_length"},
+    {"max_duration_in_seconds", "max_seconds"},
+    {"source_prefix", "prefix"},
+    {"language", "source_lang"},
+    {"generation_max_length", "max_new_tokens"},
+    {"val_max_target_length", "max_new_tokens"},
+    {"generation_num_beams", "num_beams"},
 });
 
+constexpr std::string_view TextColumn = "text_column_name";
 constexpr double TrainerBatchSize = 8;
 /// No one writes this many unused arguments by hand, so the file is a dump of them all.
 constexpr std::size_t DumpSize = 20;
@@ -65,6 +80,27 @@ void renameAll(Json& arguments)
         if (const Json value = take(arguments, from); !value.is_null()) {
             setIfAbsent(arguments, to, value);
         }
+    }
+}
+
+/// To the speech scripts `text_column_name` is the transcript. Beside a column of labels it can only be the input.
+void translateTextColumn(Json& arguments)
+{
+    if (const Json column = take(arguments, TextColumn); !column.is_null()) {
+        setIfAbsent(arguments, arguments.contains("label_column") ? "input_column" : "label_column", column);
+    }
+}
+
+void translateGeneration(Json& arguments)
+{
+    if (memberOr(arguments, "source_prefix", Json()) == Json("")) { // which to Headroom would mean auto
+        arguments["source_prefix"] = "none";
+    }
+    if (memberOr(arguments, "task", Json()) == "transcribe") { // Whisper's own word
+        arguments["task"] = infoOf(TaskKind::SpeechRecognition).name;
+    }
+    if (readFlag(memberOr(arguments, "predict_with_generate", Json())) == true) {
+        arguments.erase("predict_with_generate");
     }
 }
 
@@ -164,9 +200,9 @@ void warnOfUnused(const Json& unused, const Job& job)
 
 bool isTrainerArgument(std::string_view name)
 {
-    return !whyUnused(name).empty() || std::ranges::any_of(Renames, [name](const auto& rename) {
-        return rename.first == name || rename.second == name;
-    });
+    return name == TextColumn || !whyUnused(name).empty() || std::ranges::any_of(Renames, [name](const auto& rename) {
+               return rename.first == name || rename.second == name;
+           });
 }
 
 Json translateTrainerArguments(const Json& arguments, const Job& job)
@@ -177,7 +213,9 @@ Json translateTrainerArguments(const Json& arguments, const Job& job)
             given[name] = value;
         }
     }
+    translateGeneration(given);
     renameAll(given);
+    translateTextColumn(given);
     translateBatchSize(given);
     translateLength(given);
     translateIntervals(given);

@@ -24,7 +24,7 @@ constexpr auto Families = std::to_array<Family>({
               "use_mps_device ray_scope _n_gpu"},
     {.reason = "Headroom loads and orders the data itself, and uses every example.",
      .names = "dataloader_* remove_unused_columns label_names group_by_length train_sampling_strategy "
-              "length_column_name ignore_data_skip"},
+              "length_column_name ignore_data_skip sortish_sampler preprocessing_num_workers overwrite_cache"},
     {.reason = "Headroom streams its evaluation, on the schedule that eval_strategy sets.",
      .names = "eval_accumulation_steps eval_delay eval_do_concat_batches eval_use_gather_object batch_eval_metrics "
               "include_for_metrics include_inputs_for_metrics prediction_loss_only use_legacy_prediction_loop "
@@ -42,8 +42,14 @@ constexpr auto Families = std::to_array<Family>({
     {.reason = "Headroom never overwrites a run.", .names = "overwrite_output_dir"},
     {.reason = "The command says what to do, and eval_strategy whether a run evaluates.",
      .names = "do_train do_eval do_predict"},
-    {.reason = "That is for text models.",
-     .names = "neftune_noise_alpha use_cache predict_with_generate generation_* sortish_sampler"},
+    {.reason = "Every evaluation generates, with a cache, as num_beams, max_new_tokens and target_lang say.",
+     .names = "predict_with_generate generation_config use_cache forced_bos_token"},
+    {.reason =
+         "Headroom uses the model's own tokenizer, pads nothing, and cuts inputs and targets alike to max_length.",
+     .names = "use_fast_tokenizer pad_to_max_length ignore_pad_token_for_loss max_target_length"},
+    {.reason = "Headroom matches a transcript's case to the vocabulary, and normalize_text says how it is scored.",
+     .names = "do_lower_case chars_to_ignore"},
+    {.reason = "Headroom adds no noise to embeddings.", .names = "neftune_noise_alpha"},
     {.reason = "One seed, the option seed, fixes the data's order too.", .names = "data_seed"},
     {.reason = "batch_size is the whole step already; micro_batch_size splits it.",
      .names = "per_device_train_batch_size gradient_accumulation_steps"},

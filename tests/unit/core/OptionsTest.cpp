@@ -10,6 +10,8 @@
 #include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
 
+#include <fmt/ranges.h>
+
 #include <set>
 
 namespace headroom {
@@ -38,12 +40,18 @@ std::string optionTables()
     std::optional<OptionGroup> group;
     for (const OptionSpec& spec : optionTable()) {
         if (std::exchange(group, spec.group) != spec.group) {
-            text += fmt::format("\n## {}\n\n| option | takes | default | meaning |\n| --- | --- | --- | --- |\n",
-                                nameOf(spec.group));
+            text += fmt::format(
+                "\n## {}\n\n| option | takes | default | meaning | only for |\n| --- | --- | --- | --- | --- |\n",
+                nameOf(spec.group));
+        }
+        Words tasks;
+        for (const TaskKind task : spec.tasks) {
+            tasks.emplace_back(infoOf(task).name);
         }
         const bool isUnset = spec.fallback.is_null() && !spec.allowsAuto;
-        text += fmt::format("| `{}` | {} | {} | {} |\n", spec.name, describeValues(spec),
-                            isUnset ? "" : "`" + toOptionText(spec, spec.fallback) + "`", spec.help);
+        text += fmt::format("| `{}` | {} | {} | {} | {} |\n", spec.name, describeValues(spec),
+                            isUnset ? "" : "`" + toOptionText(spec, spec.fallback) + "`", spec.help,
+                            fmt::join(tasks, ", "));
     }
     return text;
 }

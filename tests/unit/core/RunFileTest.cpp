@@ -67,6 +67,42 @@ private Q_SLOTS:
         QVERIFY(m_notices.empty());
     }
 
+    void readsTheSeq2SeqTrainersArguments()
+    {
+        const Options options = read({{"source_prefix", "summarize: "},
+                                      {"max_source_length", 256},
+                                      {"val_max_target_length", 90},
+                                      {"generation_max_length", 64},
+                                      {"generation_num_beams", 4},
+                                      {"predict_with_generate", true},
+                                      {"text_column", "article"},
+                                      {"summary_column", "highlights"},
+                                      {"train_file", "train.json"}});
+        QCOMPARE(options, Options({{"prefix", "summarize: "},
+                                   {"max_length", 256},
+                                   {"max_new_tokens", 64},
+                                   {"num_beams", 4},
+                                   {"input_column", "article"},
+                                   {"label_column", "highlights"},
+                                   {"data", (m_folder / "jobs/train.json").string()}}));
+        QCOMPARE(read({{"source_prefix", ""}}).text("prefix"), "none");
+        QCOMPARE(read({{"max_seq_length", 128}}, {{"max-seq-length", "64"}}).integer("max_length"), 64);
+        QVERIFY(m_notices.empty());
+
+        QCOMPARE(read({{"sortish_sampler", true}, {"generation_config", "a"}, {"predict_with_generate", false}}),
+                 Options());
+        EXPECT_TEXT(m_notices.at(0).detail, "generation_config, predict_with_generate: Every evaluation generates");
+        EXPECT_TEXT(m_notices.at(0).detail, "sortish_sampler: Headroom loads and orders the data itself");
+    }
+
+    void theTextColumnIsTheTranscriptUnlessThereAreLabels()
+    {
+        QCOMPARE(read({{"text_column_name", "sentence"}, {"task", "transcribe"}, {"language", "hi"}}),
+                 Options({{"label_column", "sentence"}, {"task", "speech-recognition"}, {"source_lang", "hi"}}));
+        QCOMPARE(read({{"text_column_name", "sentence"}, {"label_column_name", "mood"}}),
+                 Options({{"input_column", "sentence"}, {"label_column", "mood"}}));
+    }
+
     void zeroWarmupStepsLeaveItToTheRatio()
     {
         QCOMPARE(read({{"warmup_steps", 0}, {"warmup_ratio", 0.2}}), Options({{"warmup_ratio", 0.2}}));

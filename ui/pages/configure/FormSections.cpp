@@ -143,7 +143,10 @@ std::span<const FormSection> formSections()
          .title = "Augmentation and class weights",
          .fields = fieldsOf({Augmentation}),
          .summarize = summarizeAugmentation},
-        {.name = "clips", .title = "Clips and sound", .fields = fieldsOf({Data, Audio}), .summarize = summarizeClips},
+        {.name = "clips",
+         .title = "Clips and sound",
+         .fields = fieldsOf({Data, Audio, Text}),
+         .summarize = summarizeClips},
         {.name = "memory", .title = "Memory and precision", .fields = fieldsOf({Memory}), .summarize = summarizeMemory},
         {.name = "output", .title = "Output", .fields = fieldsOf({Output}), .summarize = summarizeOutput},
     };
