@@ -142,12 +142,13 @@ private Q_SLOTS:
                     {.input = {.frames = 1, .width = 2, .values = {value, value}}, .target = {.label = label}});
             }
             mixUp(examples, 1, drawsAt(draw));
-            for (const auto& [row, input, target, window, windows] : examples) {
+            for (const PreparedExample& example : examples) {
+                const ClassTarget& target = example.target;
                 QVERIFY(target.partnerLabel >= 0 && target.partnerLabel != target.label);
                 QVERIFY(target.partnerShare > 0 && target.partnerShare <= 0.5F);
                 const float expected = std::lerp(static_cast<float>(target.label),
                                                  static_cast<float>(target.partnerLabel), target.partnerShare);
-                QCOMPARE_LT(test::largestDifference(input.values, std::array{expected, expected}), 1e-6);
+                QCOMPARE_LT(test::largestDifference(example.input.values, std::array{expected, expected}), 1e-6);
             }
         }
     }

@@ -115,10 +115,11 @@ std::vector<float> contentOf(std::span<const Batch> batches)
 {
     std::vector<float> content;
     for (const Batch& batch : batches) {
-        for (const auto& [row, input, target, window, windows] : batch.examples) {
-            content.insert(content.end(), {static_cast<float>(row), static_cast<float>(target.label),
+        for (const PreparedExample& example : batch.examples) {
+            const ClassTarget& target = example.target;
+            content.insert(content.end(), {static_cast<float>(example.row), static_cast<float>(target.label),
                                            static_cast<float>(target.partnerLabel), target.partnerShare});
-            content.insert(content.end(), input.values.begin(), input.values.end());
+            content.insert(content.end(), example.input.values.begin(), example.input.values.end());
         }
     }
     return content;
