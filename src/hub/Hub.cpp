@@ -22,9 +22,11 @@ bool isNamePart(std::string_view part)
 }
 
 /// Python's libraries download only the files that are asked for, so a snapshot of theirs may lack this one.
+/// They fetch it along with a speech model's tokenizer, so a tokenizer without it is that of a model of text.
 fs::path snapshotAsItIs(const ModelCache& cache, const std::string& commit, std::string_view name, const Job& job)
 {
-    if (!cache.holds(commit, PreprocessorConfigFile) && !cache.isKnownAbsent(commit, PreprocessorConfigFile)) {
+    if (!cache.holds(commit, PreprocessorConfigFile) && !cache.isKnownAbsent(commit, PreprocessorConfigFile) &&
+        !cache.holdsTokenizer(commit)) {
         job.notify({.severity = Severity::Warning,
                     .title = "The downloaded model may lack a file",
                     .detail = fmt::format("The copy of {} has no {}, and the Hub cannot be asked whether there is one.",

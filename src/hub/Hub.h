@@ -12,8 +12,9 @@ namespace headroom {
 
 enum class ModelFiles : std::uint8_t {
     Config,    ///< config.json, and preprocessor_config.json if there is one
-    Weights,   ///< those, and the weights
-    Tokenizer, ///< the configs, generation_config.json if there is one, and the tokenizer's files
+    Weights,   ///< those, and the weights; also the tokenizer, if the cache holds an earlier version's
+    Tokenizer, ///< the configs, generation_config.json if there is one, and those of the tokenizer's files that it
+               ///< needs
 };
 
 /// Whether `name` has the form NAME or OWNER/NAME that the Hub allows.

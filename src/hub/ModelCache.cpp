@@ -3,7 +3,9 @@
 #include "formats/AtomicWrite.h"
 #include "formats/ModelWeights.h"
 #include "hub/Sleep.h"
+#include "text/Tokenizer.h"
 
+#include <algorithm>
 #include <fstream>
 
 namespace fs = std::filesystem;
@@ -39,7 +41,8 @@ std::optional<std::string> ModelCache::commitWith(ModelFiles files) const
 {
     std::optional<std::string> commit = mainCommit();
     if (!commit || !holds(*commit, ModelConfigFile) ||
-        (files == ModelFiles::Weights && !findWholeWeights(snapshot(*commit)))) {
+        (files == ModelFiles::Weights && !findWholeWeights(snapshot(*commit))) ||
+        (files == ModelFiles::Tokenizer && !holdsTokenizer(*commit) && !isKnownToLackTokenizer(*commit))) {
         return std::nullopt;
     }
     return commit;
@@ -55,6 +58,27 @@ void ModelCache::setMain(const std::string& commit) const
 bool ModelCache::holds(const std::string& commit, std::string_view name) const
 {
     return sizeOf(snapshot(commit) / name) >= 0;
+}
+
+bool ModelCache::holdsTokenizer(const std::string& commit) const
+{
+    return std::ranges::any_of(vocabularySources(snapshot(commit)), [&](FileNames source) {
+        return std::ranges::all_of(source, [&](std::string_view name) { return holds(commit, name); });
+    });
+}
+
+bool ModelCache::holdsAnyTokenizer() const
+{
+    std::error_code ignored;
+    return std::ranges::any_of(fs::directory_iterator(m_folder / "snapshots", ignored),
+                               [this](const fs::path& folder) { return holdsTokenizer(folder.filename()); });
+}
+
+bool ModelCache::isKnownToLackTokenizer(const std::string& commit) const
+{
+    return std::ranges::all_of(vocabularySources(snapshot(commit)), [&](FileNames source) {
+        return std::ranges::any_of(source, [&](std::string_view name) { return isKnownAbsent(commit, name); });
+    });
 }
 
 bool ModelCache::isKnownAbsent(const std::string& commit, std::string_view name) const

@@ -14,6 +14,7 @@ namespace headroom {
 
 inline constexpr std::string_view ModelConfigFile = "config.json";
 inline constexpr std::string_view PreprocessorConfigFile = "preprocessor_config.json";
+inline constexpr std::string_view GenerationConfigFile = "generation_config.json";
 
 /// One model's part of the cache, laid out as huggingface_hub does it:
 ///
@@ -37,6 +38,9 @@ public:
     void setMain(const std::string& commit) const;
 
     bool holds(const std::string& commit, std::string_view name) const;
+    bool holdsTokenizer(const std::string& commit) const;
+    /// In the snapshot of whichever commit.
+    bool holdsAnyTokenizer() const;
     bool isKnownAbsent(const std::string& commit, std::string_view name) const;
     void markAbsent(const std::string& commit, std::string_view name) const;
 
@@ -50,6 +54,7 @@ public:
 
 private:
     std::optional<std::string> mainCommit() const;
+    bool isKnownToLackTokenizer(const std::string& commit) const;
 
     std::filesystem::path m_folder;
 };

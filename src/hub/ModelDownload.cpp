@@ -4,9 +4,11 @@
 #include "formats/AtomicWrite.h"
 #include "formats/ModelWeights.h"
 #include "system/Folders.h"
+#include "text/Tokenizer.h"
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace fs = std::filesystem;
@@ -46,14 +48,34 @@ fs::path ModelDownload::run(ModelFiles files)
         fetch({&config, 1});
     }
     fetchOptional(std::string(PreprocessorConfigFile));
+    // Whoever asked for the tokenizer and then for the weights finds them together, even after a push between the two.
+    if (files == ModelFiles::Tokenizer ||
+        (files == ModelFiles::Weights && !m_cache.holdsTokenizer(m_commit) && m_cache.holdsAnyTokenizer())) {
+        fetchTokenizer();
+    }
     if (files == ModelFiles::Weights) {
         fetchWeights();
     }
-    // Offline, only refs/main is found, so it never leaves a snapshot with weights for one without.
-    if (files == ModelFiles::Weights || !m_cache.commitWith(ModelFiles::Weights)) {
+    // Offline, only refs/main is found, so it never leaves a snapshot with weights or a tokenizer for one without.
+    const bool losesWeights = files != ModelFiles::Weights && m_cache.commitWith(ModelFiles::Weights);
+    const bool losesTokenizer = files == ModelFiles::Config && m_cache.commitWith(ModelFiles::Tokenizer);
+    if (!losesWeights && !losesTokenizer) {
         m_cache.setMain(m_commit);
     }
     return m_cache.snapshot(m_commit);
+}
+
+void ModelDownload::fetchTokenizer()
+{
+    const auto fetchNamed = [this](std::string_view name) { return fetchOptional(std::string(name)); };
+    // The vocabulary comes last, since a snapshot that holds it counts as whole.
+    fetchNamed(GenerationConfigFile);
+    std::ranges::for_each(tokenizerConfigNames(), fetchNamed);
+    for (const FileNames source : vocabularySources(m_cache.snapshot(m_commit))) {
+        if (std::ranges::all_of(source, fetchNamed)) {
+            return;
+        }
+    }
 }
 
 void ModelDownload::fetchWeights()

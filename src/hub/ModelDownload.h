@@ -19,6 +19,7 @@ public:
     std::filesystem::path run(ModelFiles files);
 
 private:
+    void fetchTokenizer();
     void fetchWeights();
     void fetchShards(const std::string& index);
     /// Returns whether the commit has such a file.

@@ -1,11 +1,9 @@
 #include "text/Kinds.h"
+#include "text/Languages.h"
 #include "text/Pipeline.h"
 #include "text/TextPattern.h"
 #include "text/TokenizerConfig.h"
 #include "text/Unicode.h"
-
-#include <unicode/locid.h>
-#include <unicode/unistr.h>
 
 namespace headroom {
 namespace {
@@ -29,31 +27,26 @@ VocabularyFile fillByteLevel(TokenizerParts& parts)
 bool isNameOf(const std::string& code, std::string_view name)
 {
     static const std::map<std::string_view, std::string_view> otherNames{
-        {"bengali", "bn"},  {"castilian", "es"},     {"flemish", "nl"}, {"haitian", "ht"},   {"javanese", "jw"},
-        {"mandarin", "zh"}, {"letzeburgesch", "lb"}, {"maori", "mi"},   {"moldavian", "ro"}, {"moldovan", "ro"},
-        {"myanmar", "my"},  {"nynorsk", "nn"},       {"panjabi", "pa"}, {"pushto", "ps"},    {"sinhalese", "si"},
-        {"tagalog", "tl"},  {"valencian", "ca"},
+        {"castilian", "es"}, {"flemish", "nl"},   {"haitian", "ht"},   {"javanese", "jw"},  {"letzeburgesch", "lb"},
+        {"maori", "mi"},     {"moldavian", "ro"}, {"moldovan", "ro"},  {"myanmar", "my"},   {"nynorsk", "nn"},
+        {"panjabi", "pa"},   {"pushto", "ps"},    {"sinhalese", "si"}, {"valencian", "ca"},
     };
-    if (const auto other = otherNames.find(name); other != otherNames.end()) {
+    if (const auto other = otherNames.find(unicode::lowerCase(name)); other != otherNames.end()) {
         return other->second == code;
     }
-    icu::UnicodeString display;
-    std::string english;
-    icu::Locale(code.c_str()).getDisplayLanguage(icu::Locale::getEnglish(), display).toUTF8String(english);
-    return name == code || name == unicode::lowerCase(english);
+    return unicode::lowerCase(name) == code || sameLanguage(name, code);
 }
 
 /// Whisper's languages are the tokens between those of the start and of the first task.
 std::pair<std::string, TokenId> whisperLanguage(const TokenTable& tokens, std::string_view language)
 {
-    const std::string name = unicode::lowerCase(language);
     const TokenId start = tokens.requiredId("<|startoftranscript|>");
     const TokenId end = tokens.requiredId("<|translate|>");
     std::vector<std::string> codes;
     for (const auto& [id, token] : tokens.added()) {
         if (id > start && id < end && token.content.size() > 4) {
             codes.push_back(token.content.substr(2, token.content.size() - 4));
-            if (isNameOf(codes.back(), name)) {
+            if (isNameOf(codes.back(), language)) {
                 return {codes.back(), id};
             }
         }

@@ -53,6 +53,8 @@ public:
 
     virtual std::optional<TokenId> idOf(std::string_view token) const = 0;
     virtual std::optional<TokenId> idOf(TokenRole role) const = 0;
+    /// As the vocabulary spells it, special or not. Empty for an id that has no token.
+    virtual std::string tokenOf(TokenId id) const = 0;
     /// One more than the highest id, added tokens included.
     virtual TokenId size() const = 0;
 
@@ -72,7 +74,14 @@ struct TokenizerSettings {
 std::shared_ptr<const Tokenizer> loadTokenizer(const std::filesystem::path& folder,
                                                const TokenizerSettings& settings = {});
 
-/// Besides config.json, a download needs those of these that the model has.
-std::span<const std::string_view> tokenizerFileNames();
+using FileNames = std::span<const std::string_view>;
+
+/// Every file that a tokenizer may have.
+FileNames tokenizerFileNames();
+/// The small ones among those, which hold no vocabulary.
+FileNames tokenizerConfigNames();
+/// The sets of files from which the tokenizer that the configs in `folder` describe can take its vocabulary. One whole
+/// set is enough, and loadTokenizer() prefers the first.
+std::vector<std::vector<std::string_view>> vocabularySources(const std::filesystem::path& folder);
 
 } // namespace headroom

@@ -5,12 +5,18 @@
 #include "formats/GitLfs.h"
 #include "text/Tokenizer.h"
 
+#include <algorithm>
 #include <array>
 
 namespace fs = std::filesystem;
 
 namespace headroom {
 namespace {
+
+/// The configs come first.
+constexpr auto Names = std::to_array<std::string_view>(
+    {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "tokenizer.json", "vocab.txt",
+     "vocab.json", "merges.txt", "spiece.model", "sentencepiece.bpe.model"});
 
 std::string bytesOf(const File& file)
 {
@@ -21,12 +27,14 @@ std::string bytesOf(const File& file)
 
 } // namespace
 
-std::span<const std::string_view> tokenizerFileNames()
+FileNames tokenizerFileNames()
 {
-    static constexpr auto Names = std::to_array<std::string_view>(
-        {"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "vocab.txt",
-         "vocab.json", "merges.txt", "spiece.model", "sentencepiece.bpe.model"});
     return Names;
+}
+
+FileNames tokenizerConfigNames()
+{
+    return {Names.begin(), std::ranges::find(Names, "tokenizer.json")};
 }
 
 TokenizerFiles::TokenizerFiles(fs::path folder)

@@ -103,6 +103,14 @@ public:
         return idOfNamedToken(m_parts, Keys.at(fmt::underlying(role)));
     }
 
+    std::string tokenOf(TokenId id) const override
+    {
+        const auto added = m_parts.tokens.added().find(id);
+        return added == m_parts.tokens.added().end()
+                   ? std::string(m_parts.tokens.vocabulary()->tokenOf(id).value_or(""))
+                   : added->second.content;
+    }
+
     TokenId size() const override { return m_parts.tokens.size(); }
 
     void save(const std::filesystem::path& folder) const override

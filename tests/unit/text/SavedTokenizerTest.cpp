@@ -1,6 +1,7 @@
 #include "formats/AtomicWrite.h"
 #include "tests/support/Suite.h"
 #include "tests/unit/text/TokenizerFixtures.h"
+#include "text/ByteTokenizer.h"
 #include "text/Ctc.h"
 #include "text/Unicode.h"
 
@@ -23,12 +24,16 @@ Json idsOf(const Tokenizer& tokenizer, bool inUpperCase)
 }
 
 /// tests/reference/check_saved_tokenizers.py sets HEADROOM_TEST_SAVED, to give Transformers the same folders.
-void verifySaved(const Tokenizer& tokenizer, const std::string& name, bool inUpperCase = false)
+void verifySaved(const Tokenizer& tokenizer, const std::string& name, bool inUpperCase = false,
+                 const Json& modelConfig = {})
 {
     const test::ScratchFolder scratch;
     const fs::path kept = qEnvironmentVariable("HEADROOM_TEST_SAVED").toStdString();
     const fs::path folder = (kept.empty() ? scratch.path() : kept) / unicode::replaced(name, "/", "--");
     tokenizer.save(folder);
+    if (!modelConfig.is_null()) {
+        writeFileAtomically(folder / "config.json", toText(modelConfig));
+    }
     const Json ids = idsOf(tokenizer, inUpperCase);
     writeFileAtomically(folder / "ids.json", toText(ids));
 
@@ -72,6 +77,21 @@ private Q_SLOTS:
             alphabet.add(text.get<std::string>().substr(0, 40));
         }
         verifySaved(*alphabet.tokenizer(), "built alphabet");
+    }
+
+    void keepsTheByteStandInBesideAnyModel()
+    {
+        const std::map<std::string, ByteTokenizerIds> models{
+            {"t5", {.padding = 0, .end = 1, .vocabulary = 32'128}},
+            {"m2m_100", {.padding = 1, .end = 2, .vocabulary = 256'206}},
+            {"biogpt", {.padding = 1, .end = 2, .vocabulary = 42'384}},
+            {"bert", {.padding = 0, .end = 102, .vocabulary = 30'522}},
+            {"gpt2", {.padding = 50'256, .end = 50'256, .vocabulary = 50'257}},
+            {"whisper", {.padding = 50'257, .end = 50'257, .vocabulary = 51'865}},
+        };
+        for (const auto& [type, ids] : models) {
+            verifySaved(*byteTokenizer(ids), "bytes beside " + type, false, {{"model_type", type}});
+        }
     }
 
     /// The layout of NLLB's embedding, which the oldest files give only by the order of a list.
