@@ -55,6 +55,10 @@ void checkSpectrogram(const AudioRecipe& recipe)
         throw badInput("A spectrogram needs a window, a hop, mel bands and a length; found {}, {}, {} and {}.",
                        recipe.windowSamples, recipe.hopSamples, recipe.melBins, length);
     }
+    if (recipe.kind == Kind::WhisperLogMel && recipe.maxSamples < std::max(recipe.windowSamples, recipe.hopSamples)) {
+        throw badInput("An input of {} samples is too short for a window of {} and a hop of {}.", recipe.maxSamples,
+                       recipe.windowSamples, recipe.hopSamples);
+    }
     if ((recipe.normalize || recipe.kind == Kind::LogMel) && recipe.deviation <= 0) {
         throw badInput("Features are normalised by a positive deviation; found {:g}.", recipe.deviation);
     }
@@ -144,10 +148,12 @@ std::vector<float> centred(const AudioRecipe& recipe, std::span<const float> sam
     return padded;
 }
 
-Features logMelFeatures(const AudioRecipe& recipe, const MelAnalysis& mel, std::span<const float> samples)
+/// Of the centred clip's first `frames` frames, without those at the end that hear nothing but padding.
+std::vector<float> heardEnergies(const AudioRecipe& recipe, const MelAnalysis& mel, std::span<const float> samples,
+                                 std::int64_t frames)
 {
     const std::vector<float> padded = centred(recipe, samples);
-    const std::int64_t frames = 1 + (recipe.maxSamples / recipe.hopSamples);
+    frames = std::min(frames, 1 + ((std::ssize(samples) + recipe.windowSamples) / recipe.hopSamples));
     std::vector<float> values(frames * recipe.melBins);
     std::vector<float> frame(recipe.windowSamples);
     std::vector<float> power(mel.spectrum.bins());
@@ -157,10 +163,37 @@ Features logMelFeatures(const AudioRecipe& recipe, const MelAnalysis& mel, std::
         mel.spectrum(frame, power);
         mel.filters(power, std::span(values).subspan(index * recipe.melBins, recipe.melBins));
     }
+    return values;
+}
+
+Features logMelFeatures(const AudioRecipe& recipe, const MelAnalysis& mel, std::span<const float> samples)
+{
+    const std::int64_t frames = 1 + (recipe.maxSamples / recipe.hopSamples);
+    std::vector<float> values = heardEnergies(recipe, mel, samples, frames);
+    values.resize(frames * recipe.melBins);
     for (float& energy : values) {
         energy = std::log(energy + 1e-6F);
     }
     standardize(values, recipe.mean, recipe.deviation);
+    return {.frames = frames, .width = recipe.melBins, .values = std::move(values)};
+}
+
+Features whisperFeatures(const AudioRecipe& recipe, const MelAnalysis& mel, std::span<const float> samples)
+{
+    constexpr float Silence = 1e-10F;
+    constexpr float KeptDecades = 8; // below the loudest energy
+
+    const std::int64_t frames = recipe.maxSamples / recipe.hopSamples;
+    std::vector<float> values = heardEnergies(recipe, mel, samples, frames);
+    for (float& energy : values) {
+        energy = std::log10(std::max(energy, Silence));
+    }
+    const float lowest = std::max(std::ranges::max(values) - KeptDecades, std::log10(Silence));
+    for (float& level : values) {
+        level = std::max(level, lowest);
+    }
+    values.resize(frames * recipe.melBins, lowest);
+    standardize(values, -4, 4);
     return {.frames = frames, .width = recipe.melBins, .values = std::move(values)};
 }
 
@@ -198,6 +231,9 @@ Features FeatureExtractor::operator()(std::span<const float> samples) const
     if (recipe.kind == Kind::LogMel) {
         return logMelFeatures(recipe, *mel, samples);
     }
+    if (recipe.kind == Kind::WhisperLogMel) {
+        return whisperFeatures(recipe, *mel, samples);
+    }
     return waveformFeatures(recipe, samples);
 }
 
@@ -208,6 +244,9 @@ std::int64_t FeatureExtractor::filledFrames(std::int64_t samples) const
     if (recipe.kind == Kind::KaldiFilterBank) {
         const std::int64_t hops = std::max<std::int64_t>(0, samples - recipe.windowSamples) / recipe.hopSamples;
         return std::min(1 + hops, recipe.frames);
+    }
+    if (recipe.kind == Kind::WhisperLogMel) {
+        return std::min(1 + (samples / recipe.hopSamples), recipe.frames);
     }
     return recipe.kind == Kind::LogMel ? 1 + (samples / recipe.hopSamples) : samples;
 }

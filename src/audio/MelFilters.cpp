@@ -19,6 +19,25 @@ double toHertz(double mel)
     return 700 * std::expm1(mel / 1127);
 }
 
+// Slaney's scale is straight up to its knee, and logarithmic above.
+constexpr double KneeHertz = 1000;
+constexpr double KneeMel = 15;
+
+double slaneyLogStep()
+{
+    return std::log(6.4) / 27;
+}
+
+double toSlaneyMel(double hertz)
+{
+    return hertz < KneeHertz ? hertz * KneeMel / KneeHertz : KneeMel + (std::log(hertz / KneeHertz) / slaneyLogStep());
+}
+
+double fromSlaneyMel(double mel)
+{
+    return mel < KneeMel ? mel * KneeHertz / KneeMel : KneeHertz * std::exp((mel - KneeMel) * slaneyLogStep());
+}
+
 } // namespace
 
 MelFilters::MelFilters(const AudioRecipe& recipe, int bins)
@@ -33,8 +52,11 @@ MelFilters::MelFilters(const AudioRecipe& recipe, int bins)
 
     const bool straightInMels = recipe.kind == AudioRecipe::Kind::KaldiFilterBank;
     const auto onAxis = [&](double hertz) { return straightInMels ? toMel(hertz) : hertz; };
+    const bool isSlaneys = recipe.kind == AudioRecipe::Kind::WhisperLogMel;
     const auto corner = [&](int index) {
-        return toHertz(std::lerp(toMel(recipe.minFrequency), toMel(highest), index / (recipe.melBins + 1.0)));
+        const double share = index / (recipe.melBins + 1.0);
+        return isSlaneys ? fromSlaneyMel(std::lerp(toSlaneyMel(recipe.minFrequency), toSlaneyMel(highest), share))
+                         : toHertz(std::lerp(toMel(recipe.minFrequency), toMel(highest), share));
     };
     std::vector<double> positions(bins);
     for (int bin = 0; bin < bins; ++bin) {
@@ -45,11 +67,12 @@ MelFilters::MelFilters(const AudioRecipe& recipe, int bins)
         const double left = onAxis(corner(band));
         const double centre = onAxis(corner(band + 1));
         const double right = onAxis(corner(band + 2));
+        const double peak = isSlaneys ? 2 / (right - left) : 1;
         Filter filter{.firstBin = static_cast<int>(std::ranges::upper_bound(positions, left) - positions.begin())};
         for (int bin = filter.firstBin; bin < bins && positions[bin] < right; ++bin) {
             const double rising = (positions[bin] - left) / (centre - left);
             const double falling = (right - positions[bin]) / (right - centre);
-            filter.weights.push_back(static_cast<float>(std::min(rising, falling)));
+            filter.weights.push_back(static_cast<float>(peak * std::min(rising, falling)));
         }
         m_filters.push_back(std::move(filter));
         m_centres.push_back(corner(band + 1));

@@ -8,7 +8,8 @@
 namespace headroom {
 
 /// A recipe's triangular filters, evenly spaced on HTK's mel scale, each with a peak of 1. Kaldi's sides are straight
-/// in mels and torchaudio's in Hz. Only the weights above zero are kept.
+/// in mels and torchaudio's in Hz. Whisper's lie on Slaney's scale instead, and each has an area of 1.
+/// Only the weights above zero are kept.
 class MelFilters {
 public:
     /// `bins` of a power spectrum span 0 Hz to half the sample rate, which a `maxFrequency` of 0 stands for.

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 import torchaudio
 from safetensors.numpy import save_file
-from transformers import ASTFeatureExtractor, Wav2Vec2FeatureExtractor
+from transformers import ASTFeatureExtractor, Wav2Vec2FeatureExtractor, WhisperFeatureExtractor
 
 RATE = 16_000
 MAX_SAMPLES = 7_920  # 48 of Kaldi's frames
@@ -44,6 +44,12 @@ def log_mel(samples, **settings):
     return ((torch.log(power + 1e-6) + 4.5) / 3.5).T.numpy()
 
 
+def whisper(samples, bins):
+    # The whole hops within MAX_SAMPLES, since Whisper's length is a number of frames.
+    extractor = WhisperFeatureExtractor(feature_size=bins)
+    return extractor(samples, sampling_rate=RATE, max_length=7_840).input_features[0].T
+
+
 RECIPES = {
     "wav2vec2": wav2vec2,
     "ast": ast,
@@ -51,6 +57,8 @@ RECIPES = {
     "band": lambda samples: log_mel(
         samples, sample_rate=22_050, n_fft=706, hop_length=220, n_mels=40, f_min=150, f_max=6_000
     ),
+    "whisper": lambda samples: whisper(samples, 80),
+    "whisper128": lambda samples: whisper(samples, 128),
 }
 
 

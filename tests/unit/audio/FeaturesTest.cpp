@@ -19,6 +19,17 @@ namespace {
 
 using Kind = AudioRecipe::Kind;
 
+AudioRecipe whisperRecipe(int melBins)
+{
+    return {.kind = Kind::WhisperLogMel,
+            .maxSamples = 7'840,
+            .frames = 49,
+            .melBins = melBins,
+            .windowSamples = 400,
+            .hopSamples = 160,
+            .maxFrequency = 8'000};
+}
+
 /// As in make_feature_fixtures.py.
 AudioRecipe recipeNamed(const std::string& name)
 {
@@ -57,6 +68,8 @@ AudioRecipe recipeNamed(const std::string& name)
           .maxFrequency = 6'000,
           .mean = -4.5,
           .deviation = 3.5}},
+        {"whisper", whisperRecipe(80)},
+        {"whisper128", whisperRecipe(128)},
     };
     return recipes.at(name);
 }
@@ -84,7 +97,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("recipe");
         QTest::addColumn<QString>("clip");
         QTest::addColumn<int>("samples");
-        for (const char* recipe : {"wav2vec2", "ast", "logmel", "band"}) {
+        for (const char* recipe : {"wav2vec2", "ast", "logmel", "band", "whisper", "whisper128"}) {
             QTest::addRow("%s, cropped", recipe) << recipe << "long" << 9'000;
             QTest::addRow("%s, padded", recipe) << recipe << "short" << 4'000;
             QTest::addRow("%s, under a window", recipe) << recipe << "tiny" << 250;
@@ -107,6 +120,20 @@ private Q_SLOTS:
         QCOMPARE_LT(test::largestDifference(found.values, expected.values), 1e-3);
     }
 
+    void skipNoFrameThatHearsTheClip()
+    {
+        for (const char* name : {"logmel", "whisper"}) {
+            const AudioRecipe recipe = recipeNamed(name);
+            const FeatureExtractor extract(recipe);
+            for (std::int64_t length = 1; length < recipe.maxSamples; length += 97) {
+                std::vector<float> clip(length, 0.5F);
+                const Features skipping = extract(clip);
+                clip.resize(recipe.maxSamples);
+                QCOMPARE(skipping.values, extract(clip).values);
+            }
+        }
+    }
+
     void padA399SampleWaveform()
     {
         const Features features = FeatureExtractor(recipeNamed("wav2vec2"))(test::noise(1, 399.0 / 16'000).samples);
@@ -123,7 +150,7 @@ private Q_SLOTS:
 
     void stayFiniteForSilenceAndForNothing()
     {
-        for (const char* name : {"wav2vec2", "ast", "logmel"}) {
+        for (const char* name : {"wav2vec2", "ast", "logmel", "whisper"}) {
             for (const std::size_t length : {0, 1, 2'000}) {
                 const Features features = FeatureExtractor(recipeNamed(name))(std::vector<float>(length));
                 QCOMPARE_GT(features.frames, 0);
@@ -134,7 +161,7 @@ private Q_SLOTS:
 
     void putAToneInTheBandOfItsFrequency()
     {
-        for (const char* name : {"ast", "logmel"}) {
+        for (const char* name : {"ast", "logmel", "whisper"}) {
             const FeatureExtractor extract(recipeNamed(name));
             const Features features = extract(test::tone(extract.bandFrequencies().at(50), 0.4).samples);
             const std::span row = std::span(features.values).subspan(10 * features.width, features.width);
@@ -150,6 +177,8 @@ private Q_SLOTS:
         QCOMPARE(FeatureExtractor(recipeNamed("ast")).filledFrames(4'000), 23);
         QCOMPARE(FeatureExtractor(recipeNamed("logmel")).filledFrames(4'000), 26);
         QCOMPARE(FeatureExtractor(recipeNamed("logmel")).filledFrames(99'000), 50);
+        QCOMPARE(FeatureExtractor(recipeNamed("whisper")).filledFrames(4'000), 26);
+        QCOMPARE(FeatureExtractor(recipeNamed("whisper")).filledFrames(99'000), 49);
     }
 
     void areTheSameOnEveryThread()
