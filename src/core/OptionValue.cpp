@@ -3,6 +3,7 @@
 #include "core/DataSources.h"
 #include "core/Error.h"
 #include "core/Spelling.h"
+#include "core/Trimmed.h"
 #include "core/Units.h"
 
 #include <fmt/ranges.h>
@@ -18,12 +19,6 @@ namespace {
 
 /// Doubles hold every whole number below this.
 constexpr double WholeNumberLimit = 0x1p53;
-
-std::string_view trimmed(std::string_view text)
-{
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
-}
 
 /// A string as it is, and anything else as JSON writes it.
 std::string textOf(const Json& typed)

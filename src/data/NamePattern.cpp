@@ -1,11 +1,11 @@
 #include "data/NamePattern.h"
 
 #include "core/Error.h"
+#include "text/TextPattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include <array>
 #include <map>
 
 namespace headroom {
@@ -14,13 +14,6 @@ namespace {
 PCRE2_SPTR codeUnits(std::string_view text)
 {
     return reinterpret_cast<PCRE2_SPTR>(std::to_address(text.begin()));
-}
-
-std::string errorText(int error)
-{
-    std::array<PCRE2_UCHAR, 256> buffer{};
-    pcre2_get_error_message(error, buffer.data(), buffer.size());
-    return reinterpret_cast<const char*>(buffer.data());
 }
 
 std::map<std::size_t, std::string> namesByNumber(const pcre2_code* code)
@@ -56,8 +49,8 @@ NamePattern::NamePattern(const std::string& pattern)
     m_compiled->code.reset(pcre2_compile(codeUnits(pattern), pattern.size(),
                                          PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF, &error, &offset, nullptr));
     if (!m_compiled->code) {
-        throw badInput("name_pattern {} is not a regular expression: {}, at character {}.", pattern, errorText(error),
-                       offset);
+        throw badInput("name_pattern {} is not a regular expression: {}, at character {}.", pattern,
+                       patternErrorText(error), offset);
     }
     for (const auto& [number, name] : namesByNumber(m_compiled->code.get())) {
         m_compiled->numbers.push_back(number);
@@ -79,7 +72,7 @@ std::optional<std::vector<std::string>> NamePattern::search(std::string_view nam
         return std::nullopt;
     }
     if (result < 0) {
-        throw badInput("name_pattern could not be searched in {}: {}. Simplify it.", name, errorText(result));
+        throw badInput("name_pattern could not be searched in {}: {}. Simplify it.", name, patternErrorText(result));
     }
 
     const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(m_compiled->match.get());

@@ -16,13 +16,6 @@ PCRE2_SPTR unitsOf(std::string_view text)
     return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : std::to_address(text.begin()));
 }
 
-std::string reasonFor(int code)
-{
-    std::array<char, 256> reason{};
-    pcre2_get_error_message(code, reinterpret_cast<PCRE2_UCHAR*>(reason.data()), reason.size());
-    return reason.data();
-}
-
 pcre2_match_data* matchOfThread()
 {
     constexpr int Groups = 32;
@@ -33,7 +26,7 @@ pcre2_match_data* matchOfThread()
 bool found(int result)
 {
     if (result < 0 && result != PCRE2_ERROR_NOMATCH) {
-        throw badInput("A text cannot be searched with the tokenizer's pattern: {}.", reasonFor(result));
+        throw badInput("A text cannot be searched with the tokenizer's pattern: {}.", patternErrorText(result));
     }
     return result >= 0;
 }
@@ -46,6 +39,13 @@ bool search(const pcre2_code* code, std::string_view text, std::size_t from)
 
 } // namespace
 
+std::string patternErrorText(int code)
+{
+    std::array<char, 256> reason{};
+    pcre2_get_error_message(code, reinterpret_cast<PCRE2_UCHAR*>(reason.data()), reason.size());
+    return reason.data();
+}
+
 TextPattern::TextPattern(std::string_view expression)
 {
     int code = 0;
@@ -54,7 +54,8 @@ TextPattern::TextPattern(std::string_view expression)
                                &code, &offset, nullptr),
                  pcre2_code_free);
     if (!m_code) {
-        throw badInput("The tokenizer's pattern {} is not a regular expression: {}.", expression, reasonFor(code));
+        throw badInput("The tokenizer's pattern {} is not a regular expression: {}.", expression,
+                       patternErrorText(code));
     }
     pcre2_jit_compile(m_code.get(), PCRE2_JIT_COMPLETE); // where this fails, matching is only slower
 }

@@ -9,6 +9,9 @@ struct pcre2_real_code_8;
 
 namespace headroom {
 
+/// PCRE2's words for one of its error codes.
+std::string patternErrorText(int code);
+
 /// A PCRE2 expression that threads can share. Every text must be valid UTF-8: checking it at each match would take
 /// time in the square of its length.
 class TextPattern {

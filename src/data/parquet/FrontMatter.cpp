@@ -1,5 +1,7 @@
 #include "data/parquet/FrontMatter.h"
 
+#include "core/Trimmed.h"
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -16,12 +18,6 @@ struct Line {
 
     bool isItem() const { return text == "-" || text.starts_with("- "); }
 };
-
-std::string_view trimmed(std::string_view text)
-{
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t\r") + 1);
-}
 
 /// Where the colon after a plain key is.
 std::size_t keyEnd(std::string_view text)
