@@ -8,7 +8,7 @@ namespace headroom {
 std::span<const CatalogModel> modelCatalog()
 {
     using enum TaskKind;
-    static const auto Models = std::to_array<CatalogModel>({
+    static const auto models = std::to_array<CatalogModel>({
         {.name = "MIT/ast-finetuned-audioset-10-10-0.4593",
          .title = "AST",
          .kind = "ast",
@@ -63,7 +63,7 @@ std::span<const CatalogModel> modelCatalog()
          .parameters = 615'073'792,
          .tasks = {TextToText}},
     });
-    return Models;
+    return models;
 }
 
 const CatalogModel* findCatalogModel(std::string_view name)
