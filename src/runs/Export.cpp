@@ -5,8 +5,10 @@
 #include "runs/Destination.h"
 #include "system/File.h"
 #include "system/Folders.h"
+#include "text/Tokenizer.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace fs = std::filesystem;
@@ -21,6 +23,17 @@ bool isWeightsFile(const fs::path& path)
     const std::string name = path.filename().string();
     return (name.starts_with("model") && (name.ends_with(".safetensors") || name == "model.safetensors.index.json")) ||
            (name.starts_with("pytorch_model") && (name.ends_with(".bin") || name == "pytorch_model.bin.index.json"));
+}
+
+/// Left beside another model's weights, it would be taken for that model's own.
+bool belongsToModel(const fs::path& path)
+{
+    constexpr auto Settings = std::to_array<std::string_view>(
+        {"preprocessor_config.json", "processor_config.json", "generation_config.json", "normalizer.json"});
+    const std::string name = path.filename().string();
+    return isWeightsFile(path) || std::ranges::count(Settings, name) > 0 ||
+           std::ranges::count(tokenizerFileNames(), name) > 0 ||
+           (name == AdapterFolder && fs::exists(path / "adapter_config.json"));
 }
 
 void requireSafePlace(const Checkpoint& checkpoint, const fs::path& target)
@@ -109,8 +122,7 @@ void keepOtherFiles(const fs::path& target, const fs::path& staged)
 {
     for (const fs::directory_entry& entry : fs::directory_iterator(target)) {
         const fs::path copy = staged / entry.path().filename();
-        const bool isAdapter = fs::exists(entry.path() / "adapter_config.json") && copy.filename() == AdapterFolder;
-        if (!isWeightsFile(entry.path()) && !isAdapter && !fs::exists(copy)) {
+        if (!belongsToModel(entry.path()) && !fs::exists(copy)) {
             fs::copy(entry.path(), copy, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
         }
     }

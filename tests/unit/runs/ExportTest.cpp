@@ -60,6 +60,10 @@ private Q_SLOTS:
         bench.scratch.write("model/config.json", "old");
         bench.scratch.write("model/pytorch_model.bin", "old");
         bench.scratch.write("model/.git/HEAD", "mine");
+        for (const std::string name :
+             {"tokenizer.json", "spiece.model", "preprocessor_config.json", "generation_config.json"}) {
+            bench.scratch.write("model/" + name, "old");
+        }
         EXPECT_ERROR(BadInput, "holds a model already", exportCheckpoint(bench.first, model, false, {}));
         QCOMPARE(test::contentOf(model / "config.json"), "old");
 
