@@ -104,8 +104,11 @@ void Console::showProgress(const Progress& progress)
 {
     const auto amount = progress.inBytes ? formatBytes : formatCount;
     if (progress.total > 0) {
-        showStatus(fmt::format("{}: {} of {}", progress.activity, amount(progress.done), amount(progress.total)),
-                   static_cast<double>(progress.done) / static_cast<double>(progress.total));
+        const std::string left =
+            progress.secondsLeft ? fmt::format(", {} left", formatDuration(*progress.secondsLeft)) : "";
+        showStatus(
+            fmt::format("{}: {} of {}{}", progress.activity, amount(progress.done), amount(progress.total), left),
+            static_cast<double>(progress.done) / static_cast<double>(progress.total));
     } else {
         showStatus(progress.done > 0 ? progress.activity + ": " + amount(progress.done) : progress.activity, -1);
     }

@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "runs/RunFolder.h"
+#include "runs/RunStory.h"
 #include "system/Signals.h"
 
 #include <chrono>
@@ -30,11 +31,11 @@ private:
     void describe(const StartEvent& start)
     {
         m_totalSteps = start.totalSteps;
-        m_console.tell(fmt::format("{} {} on {}: {}, {} held out; {} of {}, on {}.",
-                                   start.resumed ? fmt::format("Resuming from step {},", m_step) : "Training",
-                                   start.modelTitle, start.dataTitle, countOf(start.trainExamples, "clip"),
-                                   formatCount(start.evalExamples), countOf(start.totalSteps, "step"), start.batchSize,
-                                   start.device));
+        m_console.tell(fmt::format(
+            "{} {} on {}: {}, {} held out; {} of {}, on {}.",
+            start.resumed ? fmt::format("Resuming from step {},", m_step) : "Training", start.modelTitle,
+            start.dataTitle, countOf(start.trainExamples, infoOf(start.task).noun), formatCount(start.evalExamples),
+            countOf(start.totalSteps, "step"), start.batchSize, start.device));
         const bool onGpu = start.vramBudgetBytes > 0;
         m_console.tell(fmt::format("Forecast: {} of {}, within a budget of {}.",
                                    formatBytes(onGpu ? start.vramForecastBytes : start.ramForecastBytes),
@@ -44,8 +45,11 @@ private:
 
     void describe(const PhaseEvent& phase)
     {
-        if (phase.phase == Phase::Evaluate) {
-            showStatus(phase.total > 0 ? fmt::format("evaluating {}/{}", phase.done, phase.total) : "evaluating");
+        if (phase.phase == Phase::Evaluate && phase.total > 0) { // the bar is then the evaluation's own
+            m_console.showStatus(fmt::format("Evaluating at step {}: {}", m_step, describeEvaluating(phase)),
+                                 static_cast<double>(phase.done) / static_cast<double>(phase.total));
+        } else if (phase.phase == Phase::Evaluate) {
+            showStatus("evaluating");
         } else if (phase.phase == Phase::Save) {
             showStatus("saving");
         }

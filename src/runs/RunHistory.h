@@ -35,6 +35,8 @@ public:
     const PhaseEvent& phase() const { return m_phase; }
     /// When that phase began.
     double phaseTime() const { return m_phaseTime; }
+    /// Whether it has gone on for long enough that a word on it could be read.
+    bool phaseHasLasted() const { return m_time - m_phaseTime > 1; }
     /// Nothing until the latest stretch has taken a step.
     const std::optional<StepEvent>& lastStep() const { return m_lastStep; }
     const std::optional<MemoryEvent>& lastMemory() const { return m_lastMemory; }

@@ -46,7 +46,8 @@ private:
         }
         say(event, Severity::Info, "Started",
             fmt::format("{} over {}, on the {}.", countOf(start.totalSteps, "step"),
-                        countOf(start.trainExamples, "clip"), start.device.starts_with("cuda") ? "GPU" : "CPU"));
+                        countOf(start.trainExamples, infoOf(start.task).noun),
+                        start.device.starts_with("cuda") ? "GPU" : "CPU"));
     }
 
     void word(const RunEvent& event, const EvalEvent& result)
@@ -108,11 +109,13 @@ private:
     {
     }
 
-    /// A percentage speaks for itself; "0.220" needs its name.
+    /// A percentage of right answers speaks for itself; "0.220" and an error rate need their names.
     std::string scoreText(double score) const
     {
         const std::string text = formatScore(m_metric.name, score);
-        return m_metric.shownAsPercent ? text : fmt::format("{} {}", titleInSentence(m_metric), text);
+        return m_metric.shownAsPercent && m_metric.greaterIsBetter
+                   ? text
+                   : fmt::format("{} {}", titleInSentence(m_metric), text);
     }
 
     /// "Epoch 8, 75 of 80 right".
@@ -129,6 +132,9 @@ private:
                 text +=
                     fmt::format(", {} of {} right", formatCount(std::llround(right)), formatCount(m_run.evalExamples));
             }
+        }
+        if (const double cutOff = scoreOf(result.metrics, "hit_limit").value_or(0); cutOff > 0) {
+            text += fmt::format(", {} cut off", countOf(std::llround(cutOff), "output"));
         }
         return text;
     }
@@ -166,6 +172,17 @@ std::string titleOf(RunStatus status)
 std::string checkpointName(std::int64_t step)
 {
     return fmt::format("step-{}", step);
+}
+
+std::string describeEvaluating(const PhaseEvent& phase)
+{
+    const std::string done = fmt::format("{} of {}", formatCount(phase.done), formatCount(phase.total));
+    return phase.secondsLeft ? fmt::format("{}, {} left", done, formatDuration(*phase.secondsLeft)) : done;
+}
+
+double secondsLeftOf(double atLastStep, const PhaseEvent& phase)
+{
+    return std::max(atLastStep, phase.secondsLeft.value_or(0));
 }
 
 std::string formatClock(double seconds)

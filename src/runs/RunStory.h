@@ -29,6 +29,12 @@ std::string titleOf(RunStatus status);
 /// "step-80".
 std::string checkpointName(std::int64_t step);
 
+/// How far an evaluation of known size has come: "120 of 640, 41 s left".
+std::string describeEvaluating(const PhaseEvent& phase);
+
+/// A run's time left is told at each step, so an evaluation that began since may know better.
+double secondsLeftOf(double atLastStep, const PhaseEvent& phase);
+
 /// "0:07", "4:05", "1:02:03".
 std::string formatClock(double seconds);
 

@@ -1,10 +1,12 @@
 #include "ui/pages/monitor/MonitorPage.h"
 
+#include "runs/RunStory.h"
 #include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Driving.h"
 #include "tests/ui/ScriptedEngine.h"
 #include "tests/ui/ScriptedRun.h"
+#include "tests/ui/TaskScripts.h"
 #include "ui/plots/RunPlot.h"
 #include "ui/state/RunFeed.h"
 #include "ui/state/Runner.h"
@@ -108,6 +110,45 @@ class MonitorPageTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void errorRatesMayPassOneAndTheLowestIsBest()
+    {
+        Bench bench;
+        ScriptedRun(bench.scratch / "run", test::transcriptionScript()).trainTo(100).end(RunStatus::Finished);
+        QVERIFY(bench.open(bench.scratch / "run"));
+        QVERIFY(bench.graph("wer").valueAxis()->range().contains(1.42));
+        QVERIFY(!bench.graph("accuracy").valueAxis()->axisRect()->visible());
+        QCOMPARE(bench.figure("bestFigure"), "10.0%");
+        QVERIFY(bench.plot().accessibleDescription().contains("Validation errors: WER 12.0%; CER 4.8%."));
+        test::saveScreenshot(bench.page, "monitor-speech");
+    }
+
+    void anEvaluationHasItsOwnBarAndTimeLeft()
+    {
+        Bench bench;
+        ScriptedRun run(bench.scratch / "run", test::translationScript());
+        run.trainTo(90).log(PhaseEvent{.phase = Phase::Evaluate, .total = 6400}).pass(12, 1040);
+        run.log(PhaseEvent{.phase = Phase::Evaluate, .done = 1600, .total = 6400, .secondsLeft = 96});
+        QVERIFY(bench.open(run.path()));
+        QVERIFY(isUsable(bench.page, "evaluationProgress"));
+        const auto& bar = child<QProgressBar>(bench.page, "evaluationProgress");
+        QCOMPARE(bar.value() * 4, bar.maximum());
+        QCOMPARE(child<QLabel>(bench.page, "evaluationText").text(), "1,600 of 6,400, 1 min 36 s left");
+        QCOMPARE(bench.figure("timeFigure"), "1 min 36 s");
+
+        // The outputs' length of 140 has no part in the scale.
+        const QCPRange scale = bench.graph("bleu").valueAxis()->range();
+        QVERIFY(scale.contains(59.5) && scale.upper < 70);
+        QCOMPARE(bench.figure("bestFigure"), "37.5");
+        const std::vector<StoryEntry> story = storyOf(bench.feed.history());
+        QCOMPARE(story.front().notice.detail, "100 steps over 320 pairs, on the CPU.");
+        QCOMPARE(story.back().notice.title, "No gain: BLEU 37.0");
+        QVERIFY(story.back().notice.detail.starts_with("Epoch 9, 1 output cut off."));
+        test::saveScreenshot(bench.page, "monitor-evaluating");
+
+        run.log(PhaseEvent{.phase = Phase::Train});
+        QVERIFY(test::waitFor([&] { return !bar.isVisible(); }));
+    }
+
     void followsARunThatAnotherProgramWrites()
     {
         Bench bench;

@@ -124,6 +124,21 @@ private Q_SLOTS:
         QCOMPARE(configure.count(), 1);
     }
 
+    void aTextClassifierHasTheSameReportInItsOwnWords()
+    {
+        Desk desk;
+        QVERIFY(
+            desk.openFinished({.classes = {"billing", "delivery", "refund"}, .task = TaskKind::TextClassification}));
+        const QAbstractItemModel* mistakes = desk.table("mistakes").model();
+        QCOMPARE(mistakes->headerData(1, Qt::Horizontal), "Read as");
+        QCOMPARE(mistakes->headerData(2, Qt::Horizontal), "Texts");
+        QVERIFY(isUsable(desk.page, "roc_auc") && !isUsable(desk.page, "bleu"));
+        QVERIFY(std::ranges::none_of(desk.page.findChildren<QLabel*>(), [](const QLabel* label) {
+            return label->isVisible() && label->text().contains("clip", Qt::CaseInsensitive);
+        }));
+        desk.saveScreenshots("results-text-classes");
+    }
+
     void showsTheBestCheckpointFirst()
     {
         Desk desk;

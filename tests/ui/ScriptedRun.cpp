@@ -20,6 +20,9 @@ constexpr std::int64_t StepsPerEpoch = 10;
 constexpr int ClipsPerClass = 8;
 /// Before training, and after each epoch.
 constexpr std::array Mistakes{71, 36, 18, 12, 9, 8, 6, 7, 5, 6, 6};
+/// Of the model and the data, by task.
+constexpr auto Titles = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"AST", "ESC-10"}, {"Whisper tiny", "dictation"}, {"BERT base", "tickets"}, {"T5 small", "phrases"}});
 
 /// The clips go wrong in this order: two of class 6, one each of classes 1, 4, 9, 3, and then the rest in turn.
 std::vector<int> mistakesByClass(int mistakes, int classes)
@@ -73,22 +76,26 @@ ScriptedRun::ScriptedRun(const RunFolder& folder, Script script)
 void ScriptedRun::start(bool resumed)
 {
     m_writer->writeSummary(m_summary);
-    const char* leading = m_script.multiLabel ? "map" : "accuracy";
+    const bool classifies = infoOf(m_script.task).classifies;
+    const std::int64_t heldOut =
+        classifies ? ClipsPerClass * std::ssize(m_script.classes) : std::ssize(m_script.outputs);
+    const auto& titles = Titles.at(static_cast<std::size_t>(m_script.task));
     log(StartEvent{.resumed = resumed,
                    .totalSteps = TotalSteps,
                    .stepsPerEpoch = StepsPerEpoch,
                    .trainExamples = 320,
-                   .evalExamples = m_script.evaluated ? ClipsPerClass * std::ssize(m_script.classes) : 0,
+                   .evalExamples = m_script.evaluated ? heldOut : 0,
                    .batchSize = 32,
                    .microBatchSize = m_script.gpu ? 4 : 32,
-                   .modelTitle = "AST",
-                   .dataTitle = "ESC-10",
+                   .modelTitle = std::string(titles.first),
+                   .dataTitle = std::string(titles.second),
                    .device = m_script.gpu ? "cuda:0" : "cpu",
-                   .bestMetric = m_script.evaluated ? leading : "",
+                   .bestMetric = std::string(m_script.evaluated ? leadingMetric() : ""),
                    .ramBudgetBytes = 2048 * MiB,
                    .ramForecastBytes = 1600 * MiB,
                    .vramBudgetBytes = m_script.gpu ? 3584 * MiB : 0,
-                   .vramForecastBytes = m_script.gpu ? 3200 * MiB : 0});
+                   .vramForecastBytes = m_script.gpu ? 3200 * MiB : 0,
+                   .task = m_script.task});
     pass(1, 300);
     pass(2, 700);
 }
@@ -137,26 +144,54 @@ ScriptedRun& ScriptedRun::trainTo(std::int64_t step)
     return *this;
 }
 
+std::string_view ScriptedRun::leadingMetric() const
+{
+    return m_script.multiLabel ? "map" : infoOf(m_script.task).bestMetric;
+}
+
 Scores ScriptedRun::evaluate()
 {
     log(PhaseEvent{.phase = Phase::Evaluate});
     pass(2, 1040);
 
     const auto classes = static_cast<int>(m_script.classes.size());
-    const std::vector<int> wrong = mistakesByClass(Mistakes.at(m_summary.steps / StepsPerEpoch), classes);
+    const int mistakes = Mistakes.at(m_summary.steps / StepsPerEpoch);
+    const std::vector<int> wrong = mistakesByClass(mistakes, classes);
     if (m_summary.steps > 0) {
         fs::create_directories(stateFolder());
     }
     const fs::path file = m_summary.steps > 0 ? stateFolder() / PredictionsFile : fs::path();
-    Scores scores = m_script.multiLabel ? scoreSeveralLabels(wrong, file) : scoreOneLabel(wrong, file);
+    Scores scores;
+    if (infoOf(m_script.task).classifies) {
+        scores = m_script.multiLabel ? scoreSeveralLabels(wrong, file) : scoreOneLabel(wrong, file);
+    } else {
+        scores = scoreOutputs(mistakes, file);
+    }
     scores["loss"] = lossAt(m_summary.steps) + 0.12;
 
-    const bool best = !m_summary.best || scoreOf(scores, "accuracy") > scoreOf(m_summary.best->metrics, "accuracy");
+    const bool best = !m_summary.best || mistakes < Mistakes.at(m_summary.best->step / StepsPerEpoch);
     if (best) {
         m_summary.best = {.step = m_summary.steps, .metrics = scores};
     }
     log(EvalEvent{.metrics = scores, .seconds = 2, .best = best});
     log(PhaseEvent{.phase = Phase::Train});
+    return scores;
+}
+
+Scores ScriptedRun::scoreOutputs(int mistakes, const fs::path& file) const
+{
+    const bool isSpeech = infoOf(m_script.task).hears;
+    if (!file.empty()) {
+        OutputWriter writer(file, isSpeech);
+        for (const WrittenOutput& output : m_script.outputs) {
+            writer.add(output);
+        }
+        writer.finish();
+    }
+    Scores scores = isSpeech ? Scores{{"wer", mistakes / 50.0}, {"cer", mistakes / 125.0}}
+                             : Scores{{"bleu", 40 - (mistakes / 2.0)}, {"chrf", 62 - (mistakes / 2.0)}};
+    scores["gen_len"] = 140.5;
+    scores["hit_limit"] = static_cast<double>(std::ranges::count_if(m_script.outputs, &WrittenOutput::hitLimit));
     return scores;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "metrics/Metric.h"
+#include "metrics/TaskMetrics.h"
 #include "runs/RunStory.h"
 #include "ui/itemmodels/ScoreRoles.h"
 #include "ui/state/Strings.h"
@@ -10,9 +11,24 @@
 #include <utility>
 
 namespace headroom {
+namespace {
+
+std::vector<std::string_view> columnsOf(TaskKind task, std::string_view leadingMetric)
+{
+    if (!infoOf(task).classifies) {
+        return {metricsOf(task)[0], metricsOf(task)[1], "loss"};
+    }
+    if (leadingMetric == "map") {
+        return {"map", "f1", "loss"};
+    }
+    const bool usual = leadingMetric == "accuracy" || leadingMetric == "loss";
+    return {"accuracy", usual ? "f1" : metricInfo(leadingMetric).name, "loss"};
+}
+
+} // namespace
 
 void CheckpointModel::setCheckpoints(std::vector<Checkpoint> checkpoints, std::optional<std::int64_t> bestStep,
-                                     std::string_view leadingMetric)
+                                     TaskKind task, std::string_view leadingMetric)
 {
     const std::int64_t lastStep = checkpoints.empty() ? 0 : checkpoints.back().step;
     std::ranges::reverse(checkpoints);
@@ -20,11 +36,7 @@ void CheckpointModel::setCheckpoints(std::vector<Checkpoint> checkpoints, std::o
 
     std::vector<std::string_view> metrics;
     if (std::ranges::any_of(checkpoints, [](const Checkpoint& each) { return !each.metrics.empty(); })) {
-        const bool usual = leadingMetric == "accuracy" || leadingMetric == "loss";
-        metrics = {"accuracy", usual ? "f1" : metricInfo(leadingMetric).name, "loss"};
-        if (leadingMetric == "map") {
-            metrics = {"map", "f1", "loss"};
-        }
+        metrics = columnsOf(task, leadingMetric);
     }
     if (bestStep == m_bestStep && metrics == m_metrics &&
         std::ranges::equal(checkpoints, m_checkpoints, {}, &Checkpoint::folder, &Checkpoint::folder)) {

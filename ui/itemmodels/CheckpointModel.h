@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/TaskKind.h"
 #include "runs/RunFolder.h"
 
 #include <QAbstractTableModel>
@@ -20,7 +21,7 @@ public:
 
     /// `checkpoints` rise by step. `leadingMetric`, which picked the best, always gets a column. Resets the model only
     /// if any of this is new.
-    void setCheckpoints(std::vector<Checkpoint> checkpoints, std::optional<std::int64_t> bestStep,
+    void setCheckpoints(std::vector<Checkpoint> checkpoints, std::optional<std::int64_t> bestStep, TaskKind task,
                         std::string_view leadingMetric);
 
     const Checkpoint& checkpointAt(int row) const { return m_checkpoints.at(row); }

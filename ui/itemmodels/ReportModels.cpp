@@ -33,16 +33,22 @@ QString ratioText(const ClassScores& scores, int which)
 
 } // namespace
 
+QString examplesHeading(const TaskInfo& task)
+{
+    return task.hears ? ReportModel::tr("Clips") : ReportModel::tr("Texts");
+}
+
 ReportModel::ReportModel(QObject* parent)
     : QAbstractTableModel(parent)
     , m_report(std::make_shared<CheckpointReport>())
 {
 }
 
-void ReportModel::setReport(std::shared_ptr<const CheckpointReport> report)
+void ReportModel::setReport(std::shared_ptr<const CheckpointReport> report, TaskKind task)
 {
     beginResetModel();
     m_report = std::move(report);
+    m_task = task;
     m_headings = headings();
     endResetModel();
 }
@@ -105,8 +111,9 @@ QVariant ConfusionModel::cell(int row, int column, int role) const
     const std::int64_t support = report().matrix.scoresOf(row).support;
     const double share = count > 0 ? static_cast<double>(count) / static_cast<double>(support) : 0;
     const auto sentence = [&] {
-        return tr("%1 heard as %2: %3 of %4")
-            .arg(className(row), className(column), toQString(formatCount(count)), toQString(countOf(support, "clip")));
+        return (task().hears ? tr("%1 heard as %2: %3 of %4") : tr("%1 read as %2: %3 of %4"))
+            .arg(className(row), className(column), toQString(formatCount(count)),
+                 toQString(countOf(support, task().noun)));
     };
 
     switch (role) {
@@ -136,7 +143,7 @@ int ClassScoreModel::rows() const
 
 QStringList ClassScoreModel::headings() const
 {
-    return {tr("Class"), tr("Clips"), tr("Precision"), tr("Recall"), tr("F1")};
+    return {tr("Class"), examplesHeading(task()), tr("Precision"), tr("Recall"), tr("F1")};
 }
 
 QVariant ClassScoreModel::cell(int row, int column, int role) const
@@ -156,7 +163,7 @@ QVariant ClassScoreModel::cell(int row, int column, int role) const
     if (column == 0) {
         return isAverage ? tr("Macro average") : className(row);
     }
-    if (column == ClipsColumn) {
+    if (column == ExamplesColumn) {
         return toQString(formatCount(scores.support));
     }
     return ratioText(scores, column - 2);
@@ -169,8 +176,8 @@ int LabelScoreModel::rows() const
 
 QStringList LabelScoreModel::headings() const
 {
-    return {tr("Class"),  tr("Clips"), tr("Threshold"),        tr("Precision"),
-            tr("Recall"), tr("F1"),    tr("Average precision")};
+    return {tr("Class"), examplesHeading(task()), tr("Threshold"), tr("Precision"), tr("Recall"),
+            tr("F1"),    tr("Average precision")};
 }
 
 QVariant LabelScoreModel::cell(int row, int column, int role) const
@@ -211,7 +218,7 @@ int MistakeModel::rows() const
 
 QStringList MistakeModel::headings() const
 {
-    return {tr("True class"), tr("Heard as"), tr("Clips")};
+    return {tr("True class"), task().hears ? tr("Heard as") : tr("Read as"), examplesHeading(task())};
 }
 
 QVariant MistakeModel::cell(int row, int column, int role) const

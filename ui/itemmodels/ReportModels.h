@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/TaskKind.h"
 #include "runs/CheckpointReport.h"
 
 #include <QAbstractTableModel>
@@ -9,6 +10,9 @@
 
 namespace headroom {
 
+/// "Clips", "Texts".
+QString examplesHeading(const TaskInfo& task);
+
 /// A table drawn from a checkpoint's report. It has no rows without one.
 class ReportModel : public QAbstractTableModel {
     Q_OBJECT
@@ -16,7 +20,8 @@ class ReportModel : public QAbstractTableModel {
 public:
     explicit ReportModel(QObject* parent = nullptr);
 
-    void setReport(std::shared_ptr<const CheckpointReport> report);
+    /// `task` picks the words.
+    void setReport(std::shared_ptr<const CheckpointReport> report, TaskKind task);
     const CheckpointReport& report() const { return *m_report; }
 
     int rowCount(const QModelIndex& parent = {}) const final;
@@ -26,6 +31,7 @@ public:
 
 protected:
     QString className(int label) const;
+    const TaskInfo& task() const { return infoOf(m_task); }
 
     virtual int rows() const = 0;
     virtual QStringList headings() const = 0;
@@ -33,6 +39,7 @@ protected:
 
 private:
     std::shared_ptr<const CheckpointReport> m_report;
+    TaskKind m_task = TaskKind::AudioClassification;
     QStringList m_headings;
 };
 
@@ -43,7 +50,7 @@ class ConfusionModel : public ReportModel {
 public:
     using ReportModel::ReportModel;
 
-    /// Of the true class's clips, in place of counts.
+    /// Of the true class's examples, in place of counts.
     void setPercentages(bool percentages);
 
     QVariant headerData(int section, Qt::Orientation orientation, int role = Qt::DisplayRole) const override;
@@ -62,7 +69,7 @@ class ClassScoreModel : public ReportModel {
     Q_OBJECT
 
 public:
-    static constexpr int ClipsColumn = 1;
+    static constexpr int ExamplesColumn = 1;
     static constexpr int F1Column = 4;
 
     using ReportModel::ReportModel;
@@ -73,7 +80,7 @@ protected:
     QVariant cell(int row, int column, int role) const override;
 };
 
-/// The same for a model that gives a clip several labels, with each class's threshold and average precision.
+/// The same for a model that gives an example several labels, with each class's threshold and average precision.
 class LabelScoreModel : public ReportModel {
     Q_OBJECT
 

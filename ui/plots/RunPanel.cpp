@@ -217,6 +217,14 @@ void RunPanel::fitScale()
         valueAxis()->setRange(0, 1.06);
         setUnit(0.01, "%");
         break;
+    case PanelScale::ErrorRate:
+        valueAxis()->setRange(0, (highest > 0 ? highest : 1) * 1.12);
+        setUnit(0.01, "%");
+        break;
+    case PanelScale::Points:
+        valueAxis()->setRange(0, std::min((highest > 0 ? highest : 100) * 1.12, 106.0));
+        setUnit(1, QObject::tr("of 100"));
+        break;
     case PanelScale::PowerOfTen: {
         const double top = highest > 0 ? highest * 1.08 : 1e-3;
         const int power = static_cast<int>(std::floor(std::log10(top)));

@@ -1,11 +1,14 @@
 #include "ui/plots/RunSeries.h"
 
 #include "core/Units.h"
+#include "metrics/TaskMetrics.h"
 #include "ui/pages/data/Wording.h"
 #include "ui/state/Strings.h"
 
 #include <QObject>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 #include <utility>
@@ -62,41 +65,46 @@ RunPanelPlan lossPanel()
     };
 }
 
-/// Accuracy and F1 are always drawn. Any other joins them only when it picks the best checkpoint.
-RunSeries scoreSeries(const MetricInfo& metric)
+/// The panel's two `usual` metrics are always drawn. Any other joins them only when it picks the best checkpoint.
+RunSeries scoreSeries(const MetricInfo& metric, const std::array<std::string_view, 2>& usual)
 {
     const std::string_view name = metric.name;
-    const bool usual = name == "accuracy" || name == "f1";
+    const bool isUsual = std::ranges::count(usual, name) > 0;
     RunSeries series{
         .name = QString::fromUtf8(name),
         .title = QString::fromUtf8(metric.title),
         .stroke = Stroke::Beaded,
-        .color = usual ? ColorRole::Text : ColorRole::Warning,
-        .curve = [name, usual](const RunHistory& run) -> const Curve& {
-            return run.score(usual || run.leadingMetric().name == name ? name : std::string_view());
+        .color = isUsual ? ColorRole::Text : ColorRole::Warning,
+        .curve = [name, isUsual](const RunHistory& run) -> const Curve& {
+            return run.score(isUsual || run.leadingMetric().name == name ? name : std::string_view());
         },
         .format = asScore(name),
         .metric = name,
-        .alwaysListed = usual,
+        .alwaysListed = isUsual,
     };
-    if (name == "f1") {
+    if (name == usual.back()) {
         series.stroke = Stroke::Dashed;
         series.color = ColorRole::Accent;
     }
     return series;
 }
 
-RunPanelPlan scorePanel()
+/// For runs of any task that has the same metrics as `task`.
+RunPanelPlan scorePanel(TaskKind task, const std::array<std::string_view, 2>& usual, PanelScale scale)
 {
+    const bool ofErrors = scale == PanelScale::ErrorRate;
     RunPanelPlan plan{
-        .title = QObject::tr("Validation scores"),
-        .quantity = QObject::tr("Score"),
-        .scale = PanelScale::Percent,
-        .share = [](const RunHistory& run) { return run.start().evalExamples > 0 ? 2.2 : 0.0; },
+        .title = ofErrors ? QObject::tr("Validation errors") : QObject::tr("Validation scores"),
+        .quantity = ofErrors ? QObject::tr("Errors") : QObject::tr("Score"),
+        .scale = scale,
+        .share =
+            [first = usual.front()](const RunHistory& run) {
+                return run.start().evalExamples > 0 && canRank(first, run.start().task) ? 2.2 : 0.0;
+            },
     };
     for (const MetricInfo& metric : metricTable()) {
-        if (metric.name != "loss") {
-            plan.series.push_back(scoreSeries(metric));
+        if (metric.name != "loss" && canRank(metric.name, task)) {
+            plan.series.push_back(scoreSeries(metric, usual));
         }
     }
     return plan;
@@ -187,7 +195,9 @@ std::vector<RunPanelPlan> runPanelPlans()
 {
     return {
         lossPanel(),
-        scorePanel(),
+        scorePanel(TaskKind::AudioClassification, {"accuracy", "f1"}, PanelScale::Percent),
+        scorePanel(TaskKind::TextToText, {"bleu", "chrf"}, PanelScale::Points),
+        scorePanel(TaskKind::SpeechRecognition, {"wer", "cer"}, PanelScale::ErrorRate),
         ratePanel(),
         memoryPanel("VRAM", &RunHistory::vram, [](const RunHistory& run) { return run.usesGpu() ? 3.6 : 0.0; }),
         memoryPanel("RAM", &RunHistory::ram, [](const RunHistory& run) { return run.usesGpu() ? 1.6 : 4.4; }),

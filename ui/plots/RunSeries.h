@@ -38,7 +38,14 @@ struct RunSeries {
     std::function<bool(const RunHistory&)> isListed; ///< if set, it decides instead
 };
 
-enum class PanelScale : std::uint8_t { Logarithmic, Percent, PowerOfTen, Bytes };
+enum class PanelScale : std::uint8_t {
+    Logarithmic,
+    Percent,   ///< of fractions, always from 0 to 1
+    ErrorRate, ///< likewise, but up to the highest in view, which may be far below 1 or above it
+    Points,    ///< out of 100, up to the highest in view
+    PowerOfTen,
+    Bytes,
+};
 
 /// One of the plots that lie above each other on the Monitor page.
 struct RunPanelPlan {

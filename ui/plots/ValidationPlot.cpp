@@ -77,7 +77,7 @@ void ValidationPlot::fitAxes(const RunHistory& history)
     const MetricInfo& metric = history.leadingMetric();
     bool found = false;
     const double highest = m_scores->getValueRange(found).upper;
-    const double top = metric.shownAsPercent || !found || highest <= 0 ? 1 : highest;
+    const double top = (metric.shownAsPercent && metric.greaterIsBetter) || !found || highest <= 0 ? 1 : highest;
     yAxis->setRange(0, 1.04 * top);
     yAxis->setTicker(QSharedPointer<UnitTicker>::create(yAxis, metric.shownAsPercent ? 0.01 : 1));
     yAxis->setLabel(toQString(metric.title) + (metric.shownAsPercent ? " (%)" : ""));

@@ -2,13 +2,14 @@
 
 #include "core/Units.h"
 #include "runs/RunFolder.h"
+#include "runs/RunStory.h"
 #include "ui/state/Runner.h"
 #include "ui/state/Strings.h"
 
 namespace headroom {
 namespace {
 
-std::string_view activityOf(Runner::State state, Phase phase)
+std::string activityOf(Runner::State state, const PhaseEvent& now)
 {
     if (state == Runner::State::Paused) {
         return "paused";
@@ -16,11 +17,11 @@ std::string_view activityOf(Runner::State state, Phase phase)
     if (state == Runner::State::Stopping) {
         return "stopping";
     }
-    switch (phase) {
+    switch (now.phase) {
     case Phase::Load:
         return "loading";
     case Phase::Evaluate:
-        return "evaluating";
+        return now.total > 0 ? fmt::format("evaluating ({})", describeEvaluating(now)) : "evaluating";
     case Phase::Save:
         return "saving";
     case Phase::Train:
@@ -67,7 +68,7 @@ QString RunStatusLine::text() const
                                    activityOf(state, m_standing.phase), formatCount(m_standing.step),
                                    formatCount(m_standing.totalSteps));
     if (m_standing.secondsLeft && state == Runner::State::Running) {
-        line += fmt::format(" · {} left", formatDuration(*m_standing.secondsLeft));
+        line += fmt::format(" · {} left", formatDuration(secondsLeftOf(*m_standing.secondsLeft, m_standing.phase)));
     }
     return toQString(line);
 }
@@ -116,7 +117,7 @@ void RunStatusLine::take(const RunEvent& event)
     if (const auto* start = std::get_if<StartEvent>(&event.body)) {
         m_standing = {.step = event.step, .totalSteps = start->totalSteps, .memory = {.budgets = *start}};
     } else if (const auto* phase = std::get_if<PhaseEvent>(&event.body)) {
-        m_standing.phase = phase->phase;
+        m_standing.phase = *phase;
     } else if (const auto* step = std::get_if<StepEvent>(&event.body)) {
         m_standing.step = event.step;
         m_standing.secondsLeft = step->secondsLeft;

@@ -37,7 +37,7 @@ private:
     struct Standing {
         std::int64_t step = 0;
         std::int64_t totalSteps = 0;
-        Phase phase = Phase::Load;
+        PhaseEvent phase;
         std::optional<double> secondsLeft;
         Memory memory;
     };

@@ -1,6 +1,7 @@
 #include "ui/pages/monitor/MonitorPage.h"
 
 #include "ui/pages/RunPlaceholder.h"
+#include "ui/pages/monitor/EvaluationBar.h"
 #include "ui/pages/monitor/MachineCard.h"
 #include "ui/pages/monitor/PlotSaver.h"
 #include "ui/pages/monitor/RecentRuns.h"
@@ -62,6 +63,7 @@ MonitorPage::MonitorPage(RunFeed& feed, Runner& runner, QWidget* parent)
     , m_figures(new RunFigures)
     , m_plot(new RunPlot(feed.history()))
     , m_evaluatingKey(new LegendKey(LegendKey::Shape::Square, ColorRole::Border, tr("Evaluating")))
+    , m_evaluation(new EvaluationBar)
     , m_machine(new MachineCard)
     , m_events(new StoryList)
     , m_pacer(this, [this] { showRun(); })
@@ -166,6 +168,7 @@ QWidget* MonitorPage::makePlotCard()
     m_evaluatingKey->setContentsMargins(12, 0, 8, 0);
     card->addHeaderWidget(follow);
     card->addHeaderWidget(m_evaluatingKey);
+    card->addHeaderWidget(m_evaluation);
     card->addHeaderWidget(axis);
     follow->hide();
     card->body()->setContentsMargins(13, 0, 15, 4);
@@ -201,6 +204,7 @@ void MonitorPage::showRun()
     m_machine->showRun(m_feed);
     m_events->setStory(storyOf(m_feed.history()));
     m_evaluatingKey->setVisible(m_feed.history().start().evalExamples > 0);
+    m_evaluation->showRun(m_feed);
     m_plot->refresh();
 }
 

@@ -12,6 +12,7 @@ class QStackedLayout;
 
 namespace headroom {
 
+class EvaluationBar;
 class MachineCard;
 class PageHeader;
 class RecentRuns;
@@ -50,6 +51,7 @@ private:
     RunFigures* m_figures;
     RunPlot* m_plot;
     QWidget* m_evaluatingKey;
+    EvaluationBar* m_evaluation;
     MachineCard* m_machine;
     StoryList* m_events;
 

@@ -32,13 +32,12 @@ KeyFigure* makeFigure(const QString& name, const QString& caption)
 QString activityOf(const RunHistory& history, bool live)
 {
     const PhaseEvent& now = history.phase();
-    const bool lasting = live && history.time() - history.phaseTime() > 1;
+    const bool lasting = live && history.phaseHasLasted();
     if (live && now.phase == Phase::Paused) {
         return RunFigures::tr("Paused");
     }
     if (lasting && now.phase == Phase::Evaluate) {
-        return now.total > 0 ? RunFigures::tr("Evaluating %1 of %2").arg(count(now.done), count(now.total))
-                             : RunFigures::tr("Evaluating");
+        return RunFigures::tr("Evaluating");
     }
     if (lasting && now.phase == Phase::Save) {
         return RunFigures::tr("Saving");
@@ -114,14 +113,15 @@ void RunFigures::showPace(const RunHistory& history, bool live)
     if (step) {
         const double speed = step->examplesPerSecond;
         m_speed->setValue(speed < 100 ? QString::number(speed, 'f', speed < 1 ? 2 : 1) : count(std::llround(speed)),
-                          tr("clips/s"));
+                          tr("%1s/s").arg(toQString(infoOf(history.start().task).noun)));
     } else {
         m_speed->setValue({});
     }
 
     m_time->setCaption(live ? tr("Time left") : tr("Time taken"));
     if (live) {
-        m_time->setValue(step ? toQString(formatDuration(step->secondsLeft)) : QString(),
+        m_time->setValue(step ? toQString(formatDuration(secondsLeftOf(step->secondsLeft, history.phase())))
+                              : QString(),
                          tr("%1 elapsed").arg(toQString(formatClock(history.time()))));
     } else {
         m_time->setValue(toQString(formatDuration(history.time())));

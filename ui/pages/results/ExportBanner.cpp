@@ -30,10 +30,10 @@ ExportBanner::ExportBanner(QWidget* parent)
             [this](const Progress& progress) { showProgress(m_activity, progress); });
 }
 
-void ExportBanner::ask(const Checkpoint& checkpoint, const QString& runName)
+void ExportBanner::ask(const Checkpoint& checkpoint, const QString& runName, TaskKind task)
 {
     const std::string name = runName.toStdString() + '-' + checkpointName(checkpoint.step);
-    auto* dialog = new ExportDialog(checkpoint, m_place / name, parentWidget());
+    auto* dialog = new ExportDialog(checkpoint, task, m_place / name, parentWidget());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
             [this, dialog, checkpoint] { write(checkpoint, dialog->target(), false); });

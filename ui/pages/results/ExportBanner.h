@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/TaskKind.h"
 #include "runs/RunFolder.h"
 #include "ui/state/Background.h"
 #include "ui/widgets/Banner.h"
@@ -17,7 +18,7 @@ class ExportBanner : public Banner {
 public:
     explicit ExportBanner(QWidget* parent = nullptr);
 
-    void ask(const Checkpoint& checkpoint, const QString& runName);
+    void ask(const Checkpoint& checkpoint, const QString& runName, TaskKind task);
     bool isBusy() const { return m_background.isBusy(); }
 
 Q_SIGNALS:

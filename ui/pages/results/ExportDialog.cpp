@@ -13,8 +13,31 @@
 namespace fs = std::filesystem;
 
 namespace headroom {
+namespace {
 
-ExportDialog::ExportDialog(const Checkpoint& checkpoint, const fs::path& suggestion, QWidget* parent)
+QString describeExport(TaskKind task)
+{
+    const QString subject = task == TaskKind::AudioClassification
+                                ? ExportDialog::tr("The model becomes")
+                                : ExportDialog::tr("The model and its tokenizer become");
+    return ExportDialog::tr(
+               "%1 a Hugging Face folder, which Headroom and Transformers both load. The run stays as it is.")
+        .arg(subject);
+}
+
+QString usageHint(TaskKind task)
+{
+    const QString input = infoOf(task).hears ? "CLIP.wav" : R"(--text "YOUR TEXT")";
+    const QString classifies =
+        infoOf(task).hears ? ExportDialog::tr("To classify a clip") : ExportDialog::tr("To classify a text");
+    const QString writes =
+        infoOf(task).hears ? ExportDialog::tr("To transcribe a clip") : ExportDialog::tr("To have it write");
+    return QString("%1: headroom predict FOLDER %2").arg(infoOf(task).classifies ? classifies : writes, input);
+}
+
+} // namespace
+
+ExportDialog::ExportDialog(const Checkpoint& checkpoint, TaskKind task, const fs::path& suggestion, QWidget* parent)
     : QDialog(parent)
     , m_folder(new QLineEdit(displayPath(suggestion)))
 {
@@ -42,12 +65,11 @@ ExportDialog::ExportDialog(const Checkpoint& checkpoint, const fs::path& suggest
     column->setContentsMargins(24, 20, 24, 20);
     column->setSpacing(8);
     column->addWidget(makeLabel(windowTitle(), TextRole::Title));
-    column->addWidget(makeParagraph(tr("The model becomes a Hugging Face folder, which Headroom and Transformers both "
-                                       "load. The run stays as it is."),
-                                    TextRole::Body, ColorRole::SecondaryText));
+    column->addWidget(makeParagraph(describeExport(task), TextRole::Body, ColorRole::SecondaryText));
     column->addSpacing(8);
     column->addWidget(makeLabel(m_folder->accessibleName(), TextRole::Note, ColorRole::SecondaryText));
     column->addLayout(field);
+    column->addWidget(makeParagraph(usageHint(task), TextRole::Note, ColorRole::SecondaryText));
     column->addSpacing(12);
     column->addLayout(buttons);
     confirm->setDefault(true);

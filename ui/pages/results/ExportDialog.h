@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/TaskKind.h"
 #include "runs/RunFolder.h"
 
 #include <QDialog>
@@ -15,7 +16,7 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(const Checkpoint& checkpoint, const std::filesystem::path& suggestion, QWidget* parent);
+    ExportDialog(const Checkpoint& checkpoint, TaskKind task, const std::filesystem::path& suggestion, QWidget* parent);
 
     /// Absolute: what was typed counts from the home folder.
     std::filesystem::path target() const;

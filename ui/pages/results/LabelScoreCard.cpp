@@ -14,7 +14,7 @@ LabelScoreCard::LabelScoreCard(int rowHeight, QWidget* parent)
     : Card(tr("Scores by class"), parent)
     , m_model(new LabelScoreModel(this))
     , m_caveat(
-          makeParagraph(tr("Each threshold gives its class's best F1 on these same clips, so precision, recall and "
+          makeParagraph(tr("Each threshold gives its class's best F1 on these same examples, so precision, recall and "
                            "F1 flatter the model. Average precision depends on no threshold."),
                         TextRole::Note, ColorRole::SecondaryText))
 {
@@ -30,14 +30,14 @@ LabelScoreCard::LabelScoreCard(int rowHeight, QWidget* parent)
     body()->addWidget(table, 1);
 }
 
-void LabelScoreCard::showReport(const QString& checkpoint, CheckpointReport report)
+void LabelScoreCard::showReport(const QString& checkpoint, CheckpointReport report, TaskKind task)
 {
     const MultiLabelReport labels = report.labels.value_or(MultiLabelReport());
-    setSubtitle(
-        tr("%1 · every label right in %2 of %3")
-            .arg(checkpoint, toQString(formatCount(labels.whollyRight)), toQString(countOf(labels.examples, "clip"))));
+    setSubtitle(tr("%1 · every label right in %2 of %3")
+                    .arg(checkpoint, toQString(formatCount(labels.whollyRight)),
+                         toQString(countOf(labels.examples, infoOf(task).noun))));
     m_caveat->setVisible(report.thresholdsTuned);
-    m_model->setReport(std::make_shared<const CheckpointReport>(std::move(report)));
+    m_model->setReport(std::make_shared<const CheckpointReport>(std::move(report)), task);
 }
 
 } // namespace headroom

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/TaskKind.h"
 #include "runs/CheckpointReport.h"
 #include "ui/widgets/Card.h"
 
@@ -16,7 +17,7 @@ class LabelScoreCard : public Card {
 public:
     explicit LabelScoreCard(int rowHeight, QWidget* parent = nullptr);
 
-    void showReport(const QString& checkpoint, CheckpointReport report);
+    void showReport(const QString& checkpoint, CheckpointReport report, TaskKind task);
 
 private:
     LabelScoreModel* m_model;

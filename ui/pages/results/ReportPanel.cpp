@@ -5,6 +5,7 @@
 #include "ui/itemmodels/ReportModels.h"
 #include "ui/pages/results/ConfusionView.h"
 #include "ui/pages/results/LabelScoreCard.h"
+#include "ui/pages/results/OutputsCard.h"
 #include "ui/pages/results/ScoreTable.h"
 #include "ui/state/Strings.h"
 #include "ui/widgets/Card.h"
@@ -25,6 +26,8 @@ namespace {
 /// With more, the matrix needs the page's whole height.
 constexpr int FewClasses = 14;
 constexpr int RowHeight = 23;
+/// For so long, the last report stays in view while the next is read.
+constexpr int PatienceMilliseconds = 300;
 
 } // namespace
 
@@ -40,7 +43,9 @@ ReportPanel::ReportPanel(QWidget* parent)
     , m_mistakeCard(new Card(tr("Mistakes")))
     , m_classCard(new Card(tr("Scores by class")))
     , m_labelCard(new LabelScoreCard(RowHeight + 5))
-    , m_noMistakes(new EmptyState("check-circle", tr("No mistakes"), tr("Every validation clip got its own class.")))
+    , m_outputs(new OutputsCard)
+    , m_unit(new SegmentedControl({tr("Clips"), tr("Percent")}))
+    , m_noMistakes(new EmptyState)
     , m_message(new EmptyState)
     , m_grid(new QGridLayout)
     , m_stack(new QStackedLayout(this))
@@ -55,6 +60,13 @@ ReportPanel::ReportPanel(QWidget* parent)
     m_stack->addWidget(messageCard);
     m_stack->addWidget(cards);
     m_stack->addWidget(m_labelCard);
+    m_stack->addWidget(m_outputs);
+    connect(&m_background, &Background::progressed, this, [this](const Progress& progress) {
+        if (m_reading.hasExpired(PatienceMilliseconds)) {
+            m_message->showProgress(tr("Reading the predictions"), progress);
+            m_stack->setCurrentIndex(0);
+        }
+    });
 
     arrangeCards(0);
     buildCards();
@@ -63,12 +75,11 @@ ReportPanel::ReportPanel(QWidget* parent)
 
 void ReportPanel::buildCards()
 {
-    auto* unit = new SegmentedControl({tr("Clips"), tr("Percent")});
-    unit->setAccessibleName(tr("What the matrix counts"));
-    unit->button(1)->setObjectName("inPercent");
-    connect(unit, &SegmentedControl::currentChanged, this,
+    m_unit->setAccessibleName(tr("What the matrix counts"));
+    m_unit->button(1)->setObjectName("inPercent");
+    connect(m_unit, &SegmentedControl::currentChanged, this,
             [this](int index) { m_confusionModel->setPercentages(index == 1); });
-    m_confusionCard->addHeaderWidget(unit);
+    m_confusionCard->addHeaderWidget(m_unit);
 
     // The keys lie in the corner that the two sets of names leave free.
     auto* keys = new QHBoxLayout;
@@ -151,38 +162,63 @@ void ReportPanel::clear()
     m_stack->setCurrentIndex(0);
 }
 
-void ReportPanel::showCheckpoint(const Checkpoint& checkpoint, bool runIsEvaluated)
+template <typename Read, typename Show>
+void ReportPanel::load(const QString& name, const StartEvent& run, Read read, Show show)
 {
-    const QString name = toQString(checkpointName(checkpoint.step));
-    const auto onRead = [this, name, runIsEvaluated](std::optional<CheckpointReport> report) {
-        if (report && report->labels) {
-            m_labelCard->showReport(name, std::move(*report));
-            m_stack->setCurrentWidget(m_labelCard);
+    const auto onRead = [this, name, run, show](auto report) {
+        if (report) {
+            show(std::move(*report));
             return;
         }
-        m_stack->setCurrentIndex(report ? 1 : 0);
-        if (report) {
-            m_classCard->setSubtitle(name);
-            showReport(std::move(*report));
-        } else if (runIsEvaluated) {
+        if (run.evalExamples > 0) {
             m_message->showMessage("results", tr("%1 was not evaluated").arg(name),
                                    tr("It was saved between evaluations. It can be exported like any other."));
         } else {
             m_message->showMessage("results", tr("This run had no evaluation"),
-                                   tr("All of its clips went into training, so there are no scores. Its checkpoints "
-                                      "can still be exported."));
+                                   tr("All of its %1s went into training, so there are no scores. Its checkpoints "
+                                      "can still be exported.")
+                                       .arg(toQString(infoOf(run.task).noun)));
         }
+        m_stack->setCurrentIndex(0);
     };
-    m_background.run([checkpoint](const Job&) { return readCheckpointReport(checkpoint); }, onRead,
-                     [this, name](const Error& error) {
-                         m_message->showMessage("error", tr("The predictions of %1 cannot be read").arg(name),
-                                                toQString(error.what()), ColorRole::Error);
-                         m_stack->setCurrentIndex(0);
-                     });
+    m_reading.start();
+    m_background.run(std::move(read), onRead, [this, name](const Error& error) {
+        m_message->showMessage("error", tr("The predictions of %1 cannot be read").arg(name), toQString(error.what()),
+                               ColorRole::Error);
+        m_stack->setCurrentIndex(0);
+    });
 }
 
-void ReportPanel::showReport(CheckpointReport report)
+void ReportPanel::showCheckpoint(const Checkpoint& checkpoint, const StartEvent& run)
 {
+    const QString name = toQString(checkpointName(checkpoint.step));
+    const TaskKind task = run.task;
+    if (infoOf(task).classifies) {
+        load(
+            name, run, [checkpoint](const Job&) { return readCheckpointReport(checkpoint); },
+            [this, name, task](CheckpointReport report) { showReport(name, std::move(report), task); });
+    } else {
+        load(
+            name, run, [checkpoint, task](const Job& job) { return readOutputReport(checkpoint, task, job); },
+            [this, name](OutputReport report) {
+                m_outputs->showReport(name, std::move(report));
+                m_stack->setCurrentWidget(m_outputs);
+            });
+    }
+}
+
+void ReportPanel::showReport(const QString& name, CheckpointReport report, TaskKind task)
+{
+    if (report.labels) {
+        m_labelCard->showReport(name, std::move(report), task);
+        m_stack->setCurrentWidget(m_labelCard);
+        return;
+    }
+    m_stack->setCurrentIndex(1);
+    m_classCard->setSubtitle(name);
+    m_unit->button(0)->setText(examplesHeading(infoOf(task)));
+    m_noMistakes->showMessage("check-circle", tr("No mistakes"),
+                              tr("Every validation %1 got its own class.").arg(toQString(infoOf(task).noun)));
     const std::int64_t total = report.matrix.total();
     m_confusionCard->setSubtitle(
         tr("%1 of %2 right").arg(toQString(formatCount(report.right)), toQString(formatCount(total))));
@@ -192,11 +228,11 @@ void ReportPanel::showReport(CheckpointReport report)
     arrangeCards(report.matrix.classes());
 
     const auto shared = std::make_shared<const CheckpointReport>(std::move(report));
-    m_confusionModel->setReport(shared);
-    m_mistakeModel->setReport(shared);
-    m_classModel->setReport(shared);
+    m_confusionModel->setReport(shared, task);
+    m_mistakeModel->setReport(shared, task);
+    m_classModel->setReport(shared, task);
     // Beside a tall matrix, the names need the room.
-    m_classes->setColumnHidden(ClassScoreModel::ClipsColumn, shared->matrix.classes() > FewClasses);
+    m_classes->setColumnHidden(ClassScoreModel::ExamplesColumn, shared->matrix.classes() > FewClasses);
 }
 
 } // namespace headroom

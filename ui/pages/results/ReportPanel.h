@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/RunEvent.h"
 #include "runs/CheckpointReport.h"
 #include "ui/state/Background.h"
 
+#include <QElapsedTimer>
 #include <QWidget>
 
 class QGridLayout;
@@ -17,18 +19,21 @@ class ConfusionView;
 class EmptyState;
 class LabelScoreCard;
 class MistakeModel;
+class OutputsCard;
 class ScoreTable;
+class SegmentedControl;
 
 /// What one checkpoint gets right and wrong: its confusion matrix, its commonest mistakes and its scores by class.
-/// Choosing in one of the three shows the same in the others. With several labels a clip, one table replaces them.
+/// Choosing in one of the three shows the same in the others. With several labels an example, one table replaces them,
+/// and for a model that writes text, its outputs do.
 class ReportPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit ReportPanel(QWidget* parent = nullptr);
 
-    /// Reads it off the window's thread. `runIsEvaluated` only picks the words for one that has no predictions.
-    void showCheckpoint(const Checkpoint& checkpoint, bool runIsEvaluated);
+    /// Reads it off the window's thread.
+    void showCheckpoint(const Checkpoint& checkpoint, const StartEvent& run);
     /// Shows nothing until the next checkpoint has been read.
     void clear();
 
@@ -36,7 +41,10 @@ private:
     void buildCards();
     void arrangeCards(int classes);
     void linkSelections();
-    void showReport(CheckpointReport report);
+    /// Has `read` make a report, and hands it to `show`, or else says why there is none.
+    template <typename Read, typename Show>
+    void load(const QString& name, const StartEvent& run, Read read, Show show);
+    void showReport(const QString& name, CheckpointReport report, TaskKind task);
 
     ConfusionModel* m_confusionModel;
     MistakeModel* m_mistakeModel;
@@ -48,11 +56,14 @@ private:
     Card* m_mistakeCard;
     Card* m_classCard;
     LabelScoreCard* m_labelCard;
+    OutputsCard* m_outputs;
+    SegmentedControl* m_unit;
     EmptyState* m_noMistakes;
     EmptyState* m_message;
     QGridLayout* m_grid;
     QStackedLayout* m_stack;
 
+    QElapsedTimer m_reading;
     Background m_background;
 };
 

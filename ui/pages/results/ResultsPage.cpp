@@ -48,7 +48,8 @@ QString describe(const RunFeed& feed)
                          : ResultsPage::tr("peak RAM %1").arg(toQString(formatBytes(history.peakRamBytes()))));
     }
     if (history.start().evalExamples > 0) {
-        parts.append(toQString(countOf(history.start().evalExamples, "validation clip")));
+        parts.append(toQString(
+            countOf(history.start().evalExamples, fmt::format("validation {}", infoOf(history.start().task).noun))));
     }
     return parts.join(QStringLiteral(u" · "));
 }
@@ -90,7 +91,8 @@ ResultsPage::ResultsPage(RunFeed& feed, QWidget* parent)
 
     connect(placeholder, &RunPlaceholder::configureRequested, this, &ResultsPage::configureRequested);
     connect(m_openFolder, &QPushButton::clicked, this, [this] { showFolder(m_feed.folder()); });
-    connect(m_export, &QPushButton::clicked, this, [this] { m_exportBanner->ask(*chosen(), m_feed.name()); });
+    connect(m_export, &QPushButton::clicked, this,
+            [this] { m_exportBanner->ask(*chosen(), m_feed.name(), m_feed.history().start().task); });
     connect(m_exportBanner, &ExportBanner::busyChanged, this,
             [this] { m_export->setDisabled(m_exportBanner->isBusy()); });
     connect(m_checkpoints->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] {
@@ -175,7 +177,8 @@ void ResultsPage::showCheckpoints()
     m_scores->setVisible(!history.evaluations().empty());
 
     const QScopedValueRollback choosing(m_choosing, true);
-    m_model->setCheckpoints(m_feed.checkpoints(), m_feed.bestStep(), history.leadingMetric().name);
+    m_model->setCheckpoints(m_feed.checkpoints(), m_feed.bestStep(), history.start().task,
+                            history.leadingMetric().name);
     int row = m_model->rowOf(m_picked);
     if (row < 0) {
         row = std::max(m_model->rowOf(m_feed.finalStep()), 0);
@@ -190,11 +193,11 @@ void ResultsPage::showChoice()
 {
     const Checkpoint& checkpoint = *chosen();
     m_export->setText(tr("Export %1…").arg(toQString(checkpointName(checkpoint.step))));
-    m_scores->showCheckpoint(checkpoint);
+    m_scores->showCheckpoint(checkpoint, m_feed.history().start().task);
     m_plot->showRun(m_feed.history(), m_feed.checkpoints(), checkpoint.step);
     if (checkpoint.folder != m_reported) {
         m_reported = checkpoint.folder;
-        m_report->showCheckpoint(checkpoint, m_feed.history().start().evalExamples > 0);
+        m_report->showCheckpoint(checkpoint, m_feed.history().start());
     }
 }
 

@@ -25,7 +25,8 @@ class ScoreCard;
 class ScoreTable;
 class ValidationPlot;
 
-/// What a run has to show for itself: its checkpoints, how the chosen one does on each class, and its export.
+/// What a run has to show for itself: its checkpoints, how the chosen one does on each class or example, and its
+/// export.
 class ResultsPage : public QWidget {
     Q_OBJECT
 

@@ -55,7 +55,7 @@ void paintBar(QPainter* painter, const QRectF& room, double share)
 
 class CellDelegate : public QAbstractItemDelegate {
 public:
-    CellDelegate(int nameColumns, QTableView* view)
+    CellDelegate(int nameColumns, ScoreTable* view)
         : QAbstractItemDelegate(view)
         , m_nameColumns(nameColumns)
         , m_view(view)
@@ -75,7 +75,7 @@ public:
         painter->save();
         painter->setClipRect(option.rect);
         painter->setRenderHint(QPainter::Antialiasing);
-        paintRow(painter, option, total);
+        m_view->paintRow(*painter, option, total);
 
         QRect room = option.rect.adjusted(Padding, 0, -Padding, 0);
         if (const QVariant share = index.data(ShareRole); share.isValid() && room.width() > 80) {
@@ -104,22 +104,8 @@ public:
     }
 
 private:
-    /// Each cell draws its own part of what spans the row.
-    void paintRow(QPainter* painter, const QStyleOptionViewItem& option, bool total) const
-    {
-        const QRectF row(0, option.rect.top(), m_view->viewport()->width(), option.rect.height());
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->setPen(theme::color(m_view->hasFocus() ? ColorRole::Accent : ColorRole::Selection));
-            painter->setBrush(theme::color(ColorRole::Selection));
-            painter->drawRoundedRect(row.adjusted(0.5, 1.5, -0.5, -0.5), 6, 6);
-        } else if (total) {
-            painter->fillRect(QRectF(Padding, row.top(), row.width() - 2 * Padding, 1),
-                              theme::color(ColorRole::Border));
-        }
-    }
-
     int m_nameColumns;
-    const QTableView* m_view;
+    const ScoreTable* m_view;
 };
 
 } // namespace
@@ -153,6 +139,18 @@ void ScoreTable::setBarColumn(int column, int figureWidth)
     m_figureWidth = figureWidth;
     m_barColumn = column;
     fitColumns();
+}
+
+void ScoreTable::paintRow(QPainter& painter, const QStyleOptionViewItem& option, bool ruled) const
+{
+    const QRectF row(0, option.rect.top(), viewport()->width(), option.rect.height());
+    if (option.state.testFlag(QStyle::State_Selected)) {
+        painter.setPen(theme::color(hasFocus() ? ColorRole::Accent : ColorRole::Selection));
+        painter.setBrush(theme::color(ColorRole::Selection));
+        painter.drawRoundedRect(row.adjusted(0.5, 1.5, -0.5, -0.5), 6, 6);
+    } else if (ruled) {
+        painter.fillRect(QRectF(Padding, row.top(), row.width() - 2 * Padding, 1), theme::color(ColorRole::Border));
+    }
 }
 
 void ScoreTable::fitColumns()

@@ -17,6 +17,10 @@ public:
     /// it.
     void setBarColumn(int column, int figureWidth = 112);
 
+    /// For a delegate: a cell's part of what spans its row, which is the mark of the chosen one, or else if `ruled` a
+    /// line above it.
+    void paintRow(QPainter& painter, const QStyleOptionViewItem& option, bool ruled) const;
+
 private:
     void fitColumns();
 
