@@ -33,14 +33,50 @@ class OptionFormTest : public QObject {
 private Q_SLOTS:
     void everyOptionOfTheFormHasOnePlace()
     {
-        FieldList all = mainFields();
-        for (const FormSection& section : formSections()) {
-            all.insert(all.end(), section.fields.begin(), section.fields.end());
-            QVERIFY(!section.summarize({}).isEmpty());
+        for (const TaskInfo& task : taskTable()) {
+            for (const OptionSpec& spec : optionTable()) {
+                const bool isMain = isMainField(spec, task.kind);
+                auto places = isMain ? std::ranges::count(mainFields(), &spec) : 0;
+                for (const FormSection& section : formSections()) {
+                    places += isMain ? 0 : std::ranges::count(section.fields, &spec);
+                }
+                QVERIFY2(!spec.appliesTo(task.kind) || places == (spec.inForm ? 1 : 0), std::string(spec.name).c_str());
+            }
+            for (const FormSection& section : formSections()) {
+                QVERIFY(!section.summarize(withTask({}, task.kind)).isEmpty());
+            }
         }
-        for (const OptionSpec& spec : optionTable()) {
-            QVERIFY2(std::ranges::count(all, &spec) == (spec.inForm ? 1 : 0), std::string(spec.name).c_str());
-        }
+    }
+
+    void optionsAndChoicesFollowTheTask()
+    {
+        using enum TaskKind;
+        const auto field = [](TaskKind task, std::string_view name, const Options& chosen = {}) {
+            return OptionForm(chosen, std::nullopt, {}, task).field(optionSpec(name));
+        };
+        const auto choices = [&](TaskKind task, std::string_view name, const Options& chosen = {}) {
+            QStringList values;
+            for (const FormChoice& choice : field(task, name, chosen).choices) {
+                values << choice.value;
+            }
+            return values.join(' ');
+        };
+        const Options ctc{{"model", Wav2Vec2}};
+        QCOMPARE(choices(TextClassification, "metric_for_best_model"), "accuracy f1 precision recall roc_auc map loss");
+        QCOMPARE(choices(TextToText, "metric_for_best_model"), "bleu chrf loss");
+        QCOMPARE(choices(SpeechRecognition, "metric_for_best_model"), "wer cer loss");
+        QCOMPARE(choices(TextToText, "method"), "full lora");
+        QCOMPARE(choices(SpeechRecognition, "method"), "full lora");
+        QCOMPARE(choices(SpeechRecognition, "method", ctc), "full lora head");
+        QCOMPARE(choices(AudioClassification, "method", {{"model", "openai/whisper-tiny"}}), "full lora head");
+
+        QVERIFY(field(SpeechRecognition, "augment_noise").shown && !field(SpeechRecognition, "augment_shift").shown);
+        QVERIFY(field(SpeechRecognition, "num_beams").shown && !field(SpeechRecognition, "num_beams", ctc).shown);
+        QVERIFY(field(TextClassification, "class_weights").shown && !field(TextClassification, "augment").shown);
+        QVERIFY(!field(AudioClassification, "max_length").shown && !field(TextToText, "class_weights").shown);
+
+        const OptionForm form(ctc.overriddenBy({{"method", "head"}}), std::nullopt, {}, SpeechRecognition);
+        QVERIFY(!form.withModel("openai/whisper-tiny").isSet("method"));
     }
 
     void whatAFieldShowsIsTakenBackUnchanged()

@@ -18,6 +18,46 @@ void waitForStop(const Job& job)
     never.waitWhilePaused(job.stop);
 }
 
+/// Texts of 10 to 90 tokens, a quarter of them over 70.
+TokenLengths lengthsWithin(std::int64_t limit)
+{
+    TokenLengths lengths{.limit = limit};
+    for (std::int64_t tokens = 10; tokens <= 90; ++tokens) {
+        lengths.ranks.push_back(tokens);
+    }
+    lengths.shareOver = static_cast<double>(std::max<std::int64_t>(90 - limit, 0)) / 80;
+    return lengths;
+}
+
+void addTexts(RunOutline& outline)
+{
+    const TaskInfo& task = infoOf(outline.task);
+    const std::int64_t limit = outline.options.optionalInteger("max_length").value_or(512);
+    if (!task.hears) {
+        outline.recipe = {};
+        outline.text.maxInputTokens = limit;
+        outline.inputTokens = lengthsWithin(limit);
+    }
+    if (!task.classifies) {
+        outline.text.maxTargetTokens = limit;
+        outline.targetTokens = lengthsWithin(limit);
+    }
+    if (outline.kind == "whisper") {
+        outline.recipe = {.kind = AudioRecipe::Kind::WhisperLogMel,
+                          .maxSamples = 32'000,
+                          .frames = 200,
+                          .melBins = 80,
+                          .windowSamples = 400,
+                          .hopSamples = 160,
+                          .maxFrequency = 8000};
+    } else if (outline.kind == "t5") {
+        outline.text.prefix = "translate English to German: ";
+    } else if (outline.kind == "m2m100") {
+        outline.options =
+            Options{{"source_lang", "eng_Latn"}, {"target_lang", "deu_Latn"}}.overriddenBy(outline.options);
+    }
+}
+
 } // namespace
 
 RunOutline ScriptedEngine::outline(const Options& options, const DataProfile& data, const Job& /*job*/,
@@ -26,22 +66,25 @@ RunOutline ScriptedEngine::outline(const Options& options, const DataProfile& da
     if (options.text("model") == "refused") {
         throw badInput("There is no model named refused.");
     }
-    const CatalogModel* known = findCatalogModel(options.text("model"));
+    const CatalogModel* known = findCatalogModel(modelOf(withTask(options, data.task)));
     const std::string kind(known != nullptr ? known->kind : "resnet");
-    const Options resolved = withDefaults(options, kind);
+    const Options resolved = withDefaults(withTask(options, data.task), kind);
     const std::int64_t batch = resolved.integer("batch_size");
     const std::int64_t stepsPerEpoch = (data.trainExamples + batch - 1) / batch;
-    return {.options = resolved,
-            .modelTitle = "Scripted",
-            .kind = kind,
-            .recipe = {.maxSamples = 16'000},
-            .parameters = 1000,
-            .trainableParameters = 1000,
-            .stepsPerEpoch = stepsPerEpoch,
-            .totalSteps = stepsPerEpoch * static_cast<std::int64_t>(resolved.number("num_train_epochs")),
-            .checkpointBytes = 12'000,
-            .checkpointsAtOnce = 3,
-            .forecast = {.ram = {.phases = {PhasePeak{}}, .budgetBytes = 1 << 30, .totalBytes = 1 << 30}}};
+    RunOutline outline{.options = resolved,
+                       .modelTitle = "Scripted",
+                       .kind = kind,
+                       .recipe = {.maxSamples = 16'000},
+                       .parameters = 1000,
+                       .trainableParameters = 1000,
+                       .stepsPerEpoch = stepsPerEpoch,
+                       .totalSteps = stepsPerEpoch * static_cast<std::int64_t>(resolved.number("num_train_epochs")),
+                       .checkpointBytes = 12'000,
+                       .checkpointsAtOnce = 3,
+                       .forecast = {.ram = {.phases = {PhasePeak{}}, .budgetBytes = 1 << 30, .totalBytes = 1 << 30}},
+                       .task = data.task};
+    addTexts(outline);
+    return outline;
 }
 
 RunSummary ScriptedEngine::train(const Options& options, RunControl& runControl, const Job& job)

@@ -6,6 +6,7 @@
 #include "ui/state/Bulky.h"
 #include "ui/state/DataOptions.h"
 #include "ui/state/Strings.h"
+#include "ui/state/Suitability.h"
 
 #include <algorithm>
 
@@ -61,18 +62,25 @@ void Draft::setOptions(const Options& options)
     const Options before = std::exchange(m_options, options);
     if (firstSourceOf(before) != firstSourceOf(options)) {
         forgetData();
+        m_choicesCameWithData = true;
     }
     m_recallsEdits = m_recallsEdits && editsOf(options).count() == 0;
     // Another model's config may take a while to download, and the last outline must not pass for its own meanwhile.
-    if (modelOf(before) != modelOf(options) && findCatalogModel(modelOf(options)) == nullptr) {
+    if (modelOf(withTask(before, task())) != model() && findCatalogModel(model()) == nullptr) {
         setOutline(std::nullopt);
     }
     if (opensSameData(before, options, mayHaveWindows())) {
         updateOutline();
     } else {
+        m_choicesCameWithData = m_choicesCameWithData || before.value("model") != options.value("model");
         loadData();
     }
     announceOptions();
+}
+
+std::string Draft::model() const
+{
+    return modelOf(withTask(m_options, task()));
 }
 
 void Draft::setOption(std::string_view name, const Json& value)
@@ -91,8 +99,12 @@ void Draft::openSources(const Json& sources)
 {
     Options options = withoutData(m_options, m_summary.hasWindows);
     options.set("data", sources);
+    for (const char* name : {"task", "prefix", "source_lang", "target_lang"}) { // they spoke of the last data
+        options.unset(name);
+    }
     m_options = options;
     forgetData();
+    m_choicesCameWithData = false;
     m_recallsEdits = true;
     loadData();
     announceOptions();
@@ -185,7 +197,7 @@ QString Draft::obstacle() const
 {
     switch (m_dataState) {
     case DataState::Empty:
-        return tr("Open some recordings on the Data page first.");
+        return tr("Open some recordings or texts on the Data page first.");
     case DataState::Loading:
         return tr("The data is still being read.");
     case DataState::Failed:
@@ -241,17 +253,38 @@ void Draft::takeIn(Loaded loaded)
     m_dataset = std::move(loaded.dataset);
     m_summary = std::move(loaded.summary);
     m_datasetOptions = std::move(loaded.options);
+    const bool isNewTask = m_task != m_dataset->task;
+    adoptTask(m_dataset->task);
     if (opensSameData(m_datasetOptions, m_options, m_summary.hasWindows)) {
         setDataState(DataState::Ready);
     } else {
         loadData();
     }
-    if (recalled) {
+    if (recalled || isNewTask) {
         announceOptions();
     }
     if (!loaded.editTrouble.isEmpty()) {
         Q_EMIT editsTroubled(tr("The edits kept for this data were left out"), loaded.editTrouble);
     }
+}
+
+void Draft::adoptTask(TaskKind task)
+{
+    const std::optional<TaskKind> earlier = std::exchange(m_task, task);
+    const bool keepsChoices = std::exchange(m_choicesCameWithData, false);
+    if (earlier == task) {
+        return;
+    }
+    m_outline.reset();
+    if (keepsChoices) {
+        return;
+    }
+    // Of a model outside the catalog, all that is known is the data that it was chosen for.
+    const CatalogModel* known = findCatalogModel(m_options.text("model"));
+    if (known != nullptr ? !modelSuits(*known, task) : earlier.has_value()) {
+        m_options.unset("model");
+    }
+    m_options = withoutUnsuited(m_options, task);
 }
 
 void Draft::setDataState(DataState state, const QString& error)

@@ -33,6 +33,12 @@ public:
     /// Null unsets it. Throws BadInput for a wrong value, and then changes nothing.
     void setOption(std::string_view name, const Json& value);
 
+    /// That of the data that last opened; audio classification before any has. When data of another task opens, the
+    /// choices that cannot serve it are dropped, unless they came with the data, as a run file's do.
+    TaskKind task() const { return m_task.value_or(TaskKind::AudioClassification); }
+    /// The one chosen, else the preset's, else the task's.
+    std::string model() const;
+
     /// A path, hf://... or "demo". Forgets the last data's columns and folds, and recalls this one's edits.
     void openData(const QString& source);
     /// The same for any value of `data`. Throws BadInput for a wrong one, and then changes nothing.
@@ -90,12 +96,15 @@ private:
     void loadData();
     void loadPreview();
     void takeIn(Loaded loaded);
+    void adoptTask(TaskKind task);
     void setDataState(DataState state, const QString& error = {});
     void updateOffers();
     void setOutline(std::optional<RunOutline> outline, const QString& refusal = {});
 
     const Engine& m_engine;
     Options m_options;
+    std::optional<TaskKind> m_task;
+    bool m_choicesCameWithData = false; ///< with that which is being opened
     DataState m_dataState = DataState::Empty;
     std::shared_ptr<const Dataset> m_dataset;
     DataSummary m_summary;

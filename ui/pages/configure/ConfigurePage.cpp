@@ -1,12 +1,11 @@
 #include "ui/pages/configure/ConfigurePage.h"
 
 #include "core/Units.h"
-#include "data/ClipReader.h"
 #include "ui/pages/configure/ForecastCard.h"
-#include "ui/pages/configure/InputPreview.h"
 #include "ui/pages/configure/ModelsCard.h"
 #include "ui/pages/configure/OptionsCard.h"
 #include "ui/pages/configure/PresetsCard.h"
+#include "ui/pages/configure/PreviewCard.h"
 #include "ui/pages/configure/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Runner.h"
@@ -28,7 +27,7 @@ namespace {
 QString describeData(const Dataset& dataset, const DataSummary& summary)
 {
     const auto count = [&](Split split) { return formatCount(summary.clips.at(static_cast<std::size_t>(split))); };
-    return toQString(fmt::format("Audio classification on {} · {} train, {} validation ({})", dataset.title,
+    return toQString(fmt::format("{} on {} · {} train, {} validation ({})", infoOf(dataset.task).title, dataset.title,
                                  count(Split::Train), count(Split::Validation), dataset.splitMethod));
 }
 
@@ -92,7 +91,7 @@ QWidget* ConfigurePage::makeForm()
     column->addWidget(models);
     column->addWidget(m_presets);
     column->addWidget(m_options, 1);
-    column->addWidget(makePreview());
+    column->addWidget(new PreviewCard(m_draft));
 
     auto* scroll = new QScrollArea;
     scroll->setWidget(form);
@@ -104,23 +103,6 @@ QWidget* ConfigurePage::makeForm()
         QTimer::singleShot(std::chrono::milliseconds(30), panel, [=] { scroll->ensureWidgetVisible(panel, 0, 0); });
     });
     return scroll;
-}
-
-QWidget* ConfigurePage::makePreview()
-{
-    auto* preview = new InputPreview;
-    preview->setFixedHeight(190);
-    auto* card = new Card(tr("What the model sees"));
-    card->body()->addWidget(preview);
-    connect(&m_draft, &Draft::outlineChanged, card, [this, card, preview] {
-        InputPreview::Request request;
-        if (const std::optional<RunOutline>& outline = m_draft.outline()) {
-            request = {.dataset = m_draft.dataset(), .recipe = outline->recipe, .channel = channelOf(outline->options)};
-        }
-        preview->setRequest(request);
-        card->setSubtitle(request.dataset ? inputText(request.recipe) : QString());
-    });
-    return card;
 }
 
 void ConfigurePage::showEvent(QShowEvent* /*event*/)
@@ -175,7 +157,7 @@ void ConfigurePage::connectRunner()
 
 void ConfigurePage::refresh()
 {
-    m_form = OptionForm(m_draft.options(), m_draft.outline(), m_machine.machine());
+    m_form = OptionForm(m_draft.options(), m_draft.outline(), m_machine.machine(), m_draft.task());
     const std::shared_ptr<const Dataset> dataset = m_draft.dataset();
     m_header->setSubtitle(dataset ? describeData(*dataset, m_draft.summary()) : QString());
     m_presets->refresh();

@@ -32,7 +32,6 @@ protected:
 
 private:
     QWidget* makeForm();
-    QWidget* makePreview();
     /// Forecasts again if other programs have taken or freed much since.
     void followMachine();
     void connectRunner();

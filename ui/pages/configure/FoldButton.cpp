@@ -8,20 +8,25 @@
 
 namespace headroom {
 
-FoldButton::FoldButton(const QString& title)
-    : m_summary(new ElidedLabel({}, TextRole::Note, ColorRole::SecondaryText))
+FoldButton::FoldButton()
+    : m_title(makeLabel())
+    , m_summary(new ElidedLabel({}, TextRole::Note, ColorRole::SecondaryText))
 {
-    setAccessibleName(title);
     setFixedHeight(37);
-    QLabel* heading = makeLabel(title);
-    setFontWeight(heading, QFont::Medium);
+    setFontWeight(m_title, QFont::Medium);
     m_summary->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(35, 0, 15, 0);
     row->setSpacing(24);
-    row->addWidget(heading);
+    row->addWidget(m_title);
     row->addWidget(m_summary, 1);
+}
+
+void FoldButton::setTitle(const QString& title)
+{
+    m_title->setText(title);
+    setAccessibleName(title);
 }
 
 void FoldButton::setSummary(const QString& summary)

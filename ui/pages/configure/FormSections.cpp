@@ -13,17 +13,29 @@
 namespace headroom {
 namespace {
 
+bool isAlwaysMain(const OptionSpec& spec)
+{
+    return std::ranges::all_of(taskTable(), [&spec](const TaskInfo& task) {
+        return isMainField(spec, task.kind) || !spec.appliesTo(task.kind);
+    });
+}
+
 FieldList fieldsOf(std::initializer_list<OptionGroup> groups)
 {
     FieldList fields;
     for (const OptionGroup group : groups) {
         for (const OptionSpec& spec : optionTable()) {
-            if (spec.group == group && spec.inForm && std::ranges::count(mainFields(), &spec) == 0) {
+            if (spec.group == group && spec.inForm && !isAlwaysMain(spec)) {
                 fields.push_back(&spec);
             }
         }
     }
     return fields;
+}
+
+const TaskInfo& taskOf(const Options& resolved)
+{
+    return infoOf(chosenTask(resolved).value_or(TaskKind::AudioClassification));
 }
 
 QString sentence(const QStringList& parts)
@@ -75,8 +87,9 @@ QString summarizeEvaluation(const Options& options)
 QString summarizeAugmentation(const Options& options)
 {
     QStringList parts;
-    if (options.flag("augment")) {
-        parts << (options.number("mixup_alpha") > 0 ? "augmented, with mixup" : "augmented");
+    if (taskOf(options).hears && options.flag("augment")) {
+        parts << (taskOf(options).classifies && options.number("mixup_alpha") > 0 ? "augmented, with mixup"
+                                                                                  : "augmented");
     }
     if (const auto weights = options.list("class_weights"); !weights.empty()) {
         parts << (weights.front() == "balanced" ? "balanced classes" : "weighted classes");
@@ -87,16 +100,58 @@ QString summarizeAugmentation(const Options& options)
     return parts.isEmpty() ? "Off" : sentence(parts);
 }
 
-QString summarizeClips(const Options& options)
+QString summarizeExamples(const Options& options)
 {
+    const TaskInfo& task = taskOf(options);
     const auto most = options.optionalInteger("max_train_samples");
-    const auto channel = options.optionalInteger("channel");
-    QStringList parts{most ? "at most " + toQString(countOf(*most, "training clip")) : "every clip",
-                      channel ? QString("channel %1").arg(*channel) : "channels mixed"};
+    QStringList parts{toQString(most ? "at most " + countOf(*most, fmt::format("training {}", task.noun))
+                                     : fmt::format("every {}", task.noun))};
+    if (task.hears) {
+        const auto channel = options.optionalInteger("channel");
+        parts << (channel ? QString("channel %1").arg(*channel) : "channels mixed");
+    }
     if (const auto rate = options.optionalNumber("sample_rate")) {
         parts << numberText(*rate / 1000) + " kHz";
     }
     return sentence(parts);
+}
+
+QString summarizeText(const Options& options)
+{
+    const TaskInfo& task = taskOf(options);
+    if (task.classifies) {
+        return options.isSet("prefix") && options.text("prefix") != "none" ? "After a prefix" : "No prefix";
+    }
+    const std::int64_t beams = options.optionalInteger("num_beams").value_or(1);
+    QStringList parts{beams > 1 ? toQString(countOf(beams, "beam")) : "greedy"};
+    if (const auto longest = options.optionalInteger("max_new_tokens")) {
+        parts << "up to " + toQString(countOf(*longest, "token"));
+    }
+    if (task.hears) {
+        parts << (options.flag("normalize_text") ? "case and punctuation ignored" : "scored as written");
+    }
+    return sentence(parts);
+}
+
+QString augmentationTitle(const TaskInfo& task)
+{
+    if (task.hears) {
+        return task.classifies ? "Augmentation and class weights" : "Augmentation";
+    }
+    return task.classifies ? "Class weights and smoothing" : "Label smoothing";
+}
+
+QString examplesTitle(const TaskInfo& task)
+{
+    return task.hears ? "Clips and sound" : capitalized(toQString(task.noun)) + 's';
+}
+
+QString textTitle(const TaskInfo& task)
+{
+    if (task.classifies) {
+        return "Prefix";
+    }
+    return task.hears ? "Transcripts" : "Generation";
 }
 
 QString summarizeMemory(const Options& options)
@@ -119,12 +174,27 @@ QString summarizeOutput(const Options& options)
 
 const FieldList& mainFields()
 {
-    static const FieldList fields{
-        &optionSpec("method"),        &optionSpec("num_train_epochs"), &optionSpec("batch_size"),
-        &optionSpec("learning_rate"), &optionSpec("max_seconds"),      &optionSpec("metric_for_best_model"),
-        &optionSpec("device"),        &optionSpec("vram_budget"),      &optionSpec("memory_budget"),
-    };
+    static const FieldList fields = [] {
+        FieldList all;
+        for (const char* name : {"method", "num_train_epochs", "batch_size", "learning_rate", "max_seconds",
+                                 "max_length", "metric_for_best_model", "source_lang", "target_lang", "prefix",
+                                 "device", "vram_budget", "memory_budget"}) {
+            all.push_back(&optionSpec(name));
+        }
+        return all;
+    }();
     return fields;
+}
+
+bool isMainField(const OptionSpec& spec, TaskKind task)
+{
+    if (spec.name == "max_length") {
+        return !infoOf(task).hears;
+    }
+    if (spec.name == "prefix" || spec.name == "source_lang") {
+        return task == TaskKind::TextToText;
+    }
+    return std::ranges::count(mainFields(), &spec) > 0;
 }
 
 std::span<const FormSection> formSections()
@@ -132,23 +202,27 @@ std::span<const FormSection> formSections()
     using enum OptionGroup;
     static const std::vector<FormSection> sections{
         {.name = "schedule",
-         .title = "Schedule and optimizer",
+         .title = [](const TaskInfo&) { return QString("Schedule and optimizer"); },
          .fields = fieldsOf({Schedule, Training, Model}),
          .summarize = summarizeSchedule},
         {.name = "evaluation",
-         .title = "Evaluation and checkpoints",
+         .title = [](const TaskInfo&) { return QString("Evaluation and checkpoints"); },
          .fields = fieldsOf({Evaluation}),
          .summarize = summarizeEvaluation},
+        {.name = "text", .title = textTitle, .fields = fieldsOf({Text}), .summarize = summarizeText},
         {.name = "augmentation",
-         .title = "Augmentation and class weights",
+         .title = augmentationTitle,
          .fields = fieldsOf({Augmentation}),
          .summarize = summarizeAugmentation},
-        {.name = "clips",
-         .title = "Clips and sound",
-         .fields = fieldsOf({Data, Audio, Text}),
-         .summarize = summarizeClips},
-        {.name = "memory", .title = "Memory and precision", .fields = fieldsOf({Memory}), .summarize = summarizeMemory},
-        {.name = "output", .title = "Output", .fields = fieldsOf({Output}), .summarize = summarizeOutput},
+        {.name = "clips", .title = examplesTitle, .fields = fieldsOf({Data, Audio}), .summarize = summarizeExamples},
+        {.name = "memory",
+         .title = [](const TaskInfo&) { return QString("Memory and precision"); },
+         .fields = fieldsOf({Memory}),
+         .summarize = summarizeMemory},
+        {.name = "output",
+         .title = [](const TaskInfo&) { return QString("Output"); },
+         .fields = fieldsOf({Output}),
+         .summarize = summarizeOutput},
     };
     return sections;
 }

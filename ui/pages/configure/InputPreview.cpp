@@ -58,27 +58,42 @@ QImage drawWaveform(const Features& features)
     return image;
 }
 
+/// The first training clip of each class; without classes, some from all over the data.
+std::vector<std::int64_t> rowsToShow(const Dataset& dataset)
+{
+    constexpr std::int64_t Most = std::int64_t{Columns} * MostRows;
+    const std::vector<std::int64_t> training = dataset.rowsOf(Split::Train);
+    const std::int64_t count =
+        std::min(Most, dataset.classes.empty() ? std::ssize(training) : std::ssize(dataset.classes));
+    std::vector<std::int64_t> rows;
+    for (int place = 0; place < count; ++place) {
+        const auto found =
+            dataset.classes.empty()
+                ? training.begin() + (place * std::ssize(training) / count)
+                : std::ranges::find(training, place, [&](std::int64_t row) { return dataset.entries[row].label; });
+        if (found != training.end()) {
+            rows.push_back(*found);
+        }
+    }
+    return rows;
+}
+
 std::vector<InputPreview::Picture> drawPictures(const InputPreview::Request& request, const Job& job)
 {
     const Dataset& dataset = *request.dataset;
     const AudioRecipe& recipe = request.recipe;
     const FeatureExtractor extract(recipe);
     std::vector<InputPreview::Picture> pictures;
-    for (int label = 0; label < std::min<std::int64_t>(std::int64_t{Columns} * MostRows, std::ssize(dataset.classes));
-         ++label) {
+    for (const std::int64_t row : rowsToShow(dataset)) {
         job.throwIfStopped();
-        const auto entry = std::ranges::find_if(
-            dataset.entries, [label](const Entry& each) { return each.label == label && each.split == Split::Train; });
-        if (entry == dataset.entries.end()) {
-            continue;
-        }
-        const Example example =
-            dataset.read(entry - dataset.entries.begin(),
-                         {.sampleRate = recipe.sampleRate, .channel = request.channel, .seconds = recipe.maxSeconds()});
+        const Example example = dataset.read(
+            row, {.sampleRate = recipe.sampleRate, .channel = request.channel, .seconds = recipe.maxSeconds()});
         if (const auto* sound = std::get_if<Waveform>(&example.input)) {
             const Features features = extract(sound->samples);
-            pictures.push_back({.label = toQString(dataset.classes[label]),
-                                .image = features.width == 1 ? drawWaveform(features) : drawBands(features)});
+            pictures.push_back(
+                {.label = toQString(dataset.classes.empty() ? dataset.textsOf(row).target
+                                                            : dataset.classes[dataset.entries[row].label]),
+                 .image = features.width == 1 ? drawWaveform(features) : drawBands(features)});
         }
     }
     return pictures;

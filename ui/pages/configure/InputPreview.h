@@ -11,7 +11,7 @@
 
 namespace headroom {
 
-/// One training clip from each of a few classes, as the model will get it.
+/// One training clip from each of a few classes, or a few with their transcripts, as the model will get it.
 class InputPreview : public QWidget {
 public:
     explicit InputPreview(QWidget* parent = nullptr);

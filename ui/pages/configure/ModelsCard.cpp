@@ -1,6 +1,5 @@
 #include "ui/pages/configure/ModelsCard.h"
 
-#include "core/Presets.h"
 #include "core/RunFile.h"
 #include "core/Units.h"
 #include "hub/Hub.h"
@@ -8,6 +7,7 @@
 #include "ui/pages/configure/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Strings.h"
+#include "ui/state/Suitability.h"
 #include "ui/widgets/Buttons.h"
 #include "ui/widgets/IconLabel.h"
 #include "ui/widgets/Labels.h"
@@ -20,10 +20,20 @@ namespace {
 
 constexpr const char* ModelProperty = "model";
 
-QString describeSize(std::int64_t parameters)
+QString describeSize(std::int64_t parameters, bool briefly = false)
 {
     const std::int64_t bytes = parameters * std::int64_t{sizeof(float)};
-    return ModelsCard::tr("%1 parameters · %2").arg(parameterText(parameters), toQString(formatBytes(bytes)));
+    return (briefly ? ModelsCard::tr("%1 · %2") : ModelsCard::tr("%1 parameters · %2"))
+        .arg(parameterText(parameters), toQString(formatBytes(bytes)));
+}
+
+/// One that would serve, and has no card.
+QString exampleName(TaskKind task)
+{
+    if (infoOf(task).hears) {
+        return infoOf(task).classifies ? "microsoft/resnet-18" : "openai/whisper-base";
+    }
+    return infoOf(task).classifies ? "openai-community/gpt2" : "google/flan-t5-small";
 }
 
 } // namespace
@@ -35,7 +45,6 @@ ModelsCard::ModelsCard(const Draft& draft, QWidget* parent)
     , m_name(new QLineEdit)
     , m_entry(makeEntry())
 {
-    setSubtitle(tr("suited to audio classification"));
     QPushButton* another = makeLinkButton(tr("Another model…"));
     another->setObjectName("anotherModel");
     addHeaderWidget(another);
@@ -59,7 +68,7 @@ ModelsCard::ModelsCard(const Draft& draft, QWidget* parent)
     m_group.addButton(m_other);
     connect(&m_group, &QButtonGroup::buttonToggled, this, [this](const QAbstractButton* card, bool checked) {
         const QString model = card->property(ModelProperty).toString();
-        if (checked && model.toStdString() != modelOf(m_draft.options())) {
+        if (checked && model.toStdString() != m_draft.model()) {
             Q_EMIT modelChosen(model);
         }
     });
@@ -80,7 +89,6 @@ ChoiceCard* ModelsCard::addOffer(const CatalogModel& model)
                       .icon = new IconLabel({}, 14),
                       .availability = makeLabel({}, TextRole::Note, ColorRole::SecondaryText)};
     offer.card->setObjectName("model-" + toQString(model.kind));
-    offer.card->setDetail(describeSize(model.parameters));
     offer.card->setProperty(ModelProperty, toQString(model.name));
     offer.card->setToolTip(toQString(model.name));
     QLabel* suits = makeParagraph(toQString(model.suits), TextRole::Note);
@@ -104,7 +112,6 @@ QWidget* ModelsCard::makeEntry()
 {
     m_name->setObjectName("modelName");
     m_name->setAccessibleName(tr("Hub name or model folder"));
-    m_name->setPlaceholderText(tr("A Hub name such as microsoft/resnet-18, a model folder or a run folder"));
     QPushButton* browse = makeButton(tr("Folder…"), "folder");
     QPushButton* use = makeButton(tr("Use"));
     connect(m_name, &QLineEdit::returnPressed, this, [this] { choose(m_name->text()); });
@@ -133,10 +140,27 @@ void ModelsCard::choose(const QString& model)
     m_entry->hide();
 }
 
+void ModelsCard::showOffers(TaskKind task)
+{
+    setSubtitle(tr("for %1").arg(toQString(infoOf(task).title).toLower()));
+    m_name->setPlaceholderText(tr("A Hub name such as %1, a model folder or a run folder").arg(exampleName(task)));
+    const auto suits = [task](const CatalogModel& model) { return modelSuits(model, task); };
+    const bool isTight = std::ranges::count_if(modelCatalog(), suits) > 3;
+    for (std::size_t index = 0; index < m_offers.size(); ++index) {
+        const CatalogModel& model = modelCatalog()[index];
+        m_offers[index].card->setVisible(suits(model));
+        m_offers[index].card->setDetail(describeSize(model.parameters, isTight));
+    }
+    m_other->hide();
+}
+
 void ModelsCard::refresh()
 {
-    const std::string model = modelOf(m_draft.options());
-    if (const CatalogModel* known = findCatalogModel(model)) {
+    if (const TaskKind task = m_draft.task(); std::exchange(m_task, task) != task) {
+        showOffers(task);
+    }
+    const std::string model = m_draft.model();
+    if (const CatalogModel* known = findCatalogModel(model); known != nullptr && modelSuits(*known, m_draft.task())) {
         m_offers.at(known - modelCatalog().data()).card->setChecked(true);
         return;
     }

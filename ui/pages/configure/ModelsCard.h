@@ -6,6 +6,8 @@
 
 #include <QButtonGroup>
 
+#include <optional>
+
 class QLabel;
 class QLineEdit;
 
@@ -15,7 +17,7 @@ class ChoiceCard;
 class Draft;
 class IconLabel;
 
-/// The catalog's models as cards, and a way to name any other.
+/// The catalog's models for the draft's task as cards, and a way to name any other.
 class ModelsCard : public Card {
     Q_OBJECT
 
@@ -39,12 +41,14 @@ private:
     ChoiceCard* addOffer(const CatalogModel& model);
     QWidget* makeEntry();
     void choose(const QString& model);
+    void showOffers(TaskKind task);
     void refresh();
     void checkDownloads();
 
     const Draft& m_draft;
     QButtonGroup m_group;
-    std::vector<Offer> m_offers; ///< in the catalog's order
+    std::vector<Offer> m_offers;    ///< in the catalog's order
+    std::optional<TaskKind> m_task; ///< that they were last shown for
     ChoiceCard* m_other;
     QLineEdit* m_name;
     QWidget* m_entry;

@@ -1,6 +1,5 @@
 #include "ui/pages/configure/OptionForm.h"
 
-#include "core/ModelCatalog.h"
 #include "core/OptionValue.h"
 #include "core/Presets.h"
 #include "core/RunFile.h"
@@ -8,6 +7,7 @@
 #include "ui/pages/configure/FormSections.h"
 #include "ui/pages/configure/Wording.h"
 #include "ui/state/Strings.h"
+#include "ui/state/Suitability.h"
 
 #include <algorithm>
 #include <array>
@@ -16,41 +16,33 @@
 namespace headroom {
 namespace {
 
-/// Unless it is set, it depends on whether the clips have several labels.
+/// Unless it is set, it depends on whether the examples have several labels.
 constexpr std::string_view BestMetric = "metric_for_best_model";
 
 using Cadence = std::pair<std::string_view, std::string_view>;
 constexpr std::array Cadences{Cadence{"eval_strategy", "eval_steps"}, Cadence{"save_strategy", "save_steps"}};
 
-bool isAmong(std::string_view name, std::initializer_list<std::string_view> names)
-{
-    return std::ranges::find(names, name) != names.end();
-}
-
 std::string kindOf(const std::string& model, const std::optional<RunOutline>& outline)
 {
-    if (const CatalogModel* known = findCatalogModel(model)) {
-        return std::string(known->kind);
-    }
-    return outline ? outline->kind : std::string();
+    const std::string_view known = catalogKind(model);
+    return known.empty() && outline ? outline->kind : std::string(known);
 }
 
-/// A model of unknown kind may have a use for anything.
-bool suitsKind(std::string_view name, std::string_view kind)
+/// A language's code means something only to the model that it was typed for.
+Options withoutLanguages(Options options)
 {
-    if (kind.empty()) {
-        return true;
+    options.unset("source_lang");
+    options.unset("target_lang");
+    return options;
+}
+
+Json automaticTextValue(std::string_view name, const RunOutline& outline)
+{
+    if (name == "prefix") {
+        return outline.text.prefix.empty() ? "none" : fmt::format("“{}”", outline.text.prefix);
     }
-    if (isAmong(name, {"sample_rate", "min_frequency", "max_frequency"})) {
-        return isAmong(kind, {"resnet", "small-cnn"});
-    }
-    if (name.starts_with("lora_")) {
-        return !isAmong(kind, {"resnet", "small-cnn"});
-    }
-    if (name == "freeze_feature_encoder" || name == "use_weighted_layer_sum") {
-        return kind == "wav2vec2";
-    }
-    return (name != "spec_augment" || kind != "wav2vec2") && (name != "from_scratch" || kind != "small-cnn");
+    const std::int64_t tokens = std::max(outline.text.maxInputTokens, outline.text.maxTargetTokens);
+    return name == "max_length" && tokens > 0 ? Json(tokens) : outline.options.value(name);
 }
 
 /// The next of 1, 2, 3, 5, 10, 20 and so on, for values that span orders of magnitude.
@@ -86,12 +78,13 @@ double nextValue(const OptionSpec& spec, double value, int direction)
 
 } // namespace
 
-OptionForm::OptionForm(Options chosen, std::optional<RunOutline> outline, Machine machine)
+OptionForm::OptionForm(Options chosen, std::optional<RunOutline> outline, Machine machine, TaskKind task)
     : m_chosen(std::move(chosen))
     , m_outline(std::move(outline))
     , m_machine(std::move(machine))
-    , m_kind(kindOf(modelOf(m_chosen), m_outline))
-    , m_resolved(withDefaults(m_chosen, m_kind))
+    , m_task(task)
+    , m_kind(kindOf(modelIn(m_chosen), m_outline))
+    , m_resolved(resolve(m_chosen))
 {
     // A run file may give an interval alone, from which the engine infers the strategy.
     for (const auto& [strategy, interval] : Cadences) {
@@ -103,23 +96,28 @@ OptionForm::OptionForm(Options chosen, std::optional<RunOutline> outline, Machin
 
 Options OptionForm::preset(std::string_view name) const
 {
-    return withDefaults({{"preset", std::string(name)}, {"from_scratch", m_chosen.value("from_scratch")}}, m_kind);
+    return resolve({{"preset", std::string(name)}, {"from_scratch", m_chosen.value("from_scratch")}});
 }
 
 Options OptionForm::resolve(const Options& chosen) const
 {
-    return withDefaults(chosen, m_kind);
+    return withDefaults(withTask(chosen, m_task), m_kind);
+}
+
+std::string OptionForm::modelIn(const Options& chosen) const
+{
+    return modelOf(withTask(chosen, m_task));
 }
 
 bool OptionForm::differsFromPreset() const
 {
-    return withDefaults(withoutEdits(), m_kind).toJson() != m_resolved.toJson();
+    return resolve(withoutEdits()).toJson() != m_resolved.toJson();
 }
 
 FieldState OptionForm::field(const OptionSpec& spec) const
 {
     const bool followsData = spec.name == BestMetric && m_outline && !m_chosen.isSet(BestMetric);
-    return {.shown = suitsKind(spec.name, m_kind),
+    return {.shown = optionSuits(spec, m_task, m_kind),
             .inertBecause = inertBecause(spec.name),
             .text = valueText(spec, (followsData ? m_outline->options : m_resolved).value(spec.name)),
             .placeholder = placeholder(spec),
@@ -157,7 +155,7 @@ Options OptionForm::withValue(const OptionSpec& spec, const QString& typed) cons
         return inherited;
     }
     Options own = inherited;
-    own.set(spec.name, typed.trimmed().toStdString());
+    own.set(spec.name, (spec.name == "prefix" ? typed : typed.trimmed()).toStdString()); // a prefix ends in a space
     if (spec.type == OptionType::Path) {
         own = withAbsolutePaths(own, std::filesystem::current_path());
     }
@@ -165,7 +163,7 @@ Options OptionForm::withValue(const OptionSpec& spec, const QString& typed) cons
         return !m_chosen.isSet(BestMetric) && typed == field(spec).text ? inherited : own;
     }
     // With the kind unknown, so is the preset's value.
-    const bool same = !m_kind.empty() && own.value(spec.name) == withDefaults(inherited, m_kind).value(spec.name);
+    const bool same = !m_kind.empty() && own.value(spec.name) == resolve(inherited).value(spec.name);
     return same ? inherited : own;
 }
 
@@ -173,16 +171,11 @@ Options OptionForm::withModel(const QString& model) const
 {
     Options options = m_chosen;
     options.set("model", model.toStdString());
-    const std::string kind = kindOf(options.text("model"), std::nullopt);
-    for (const OptionSpec& spec : optionTable()) {
-        if (!suitsKind(spec.name, kind)) {
-            options.unset(spec.name);
-        }
-    }
-    if (kind == "small-cnn" || (options.text("method") == "lora" && !suitsKind("lora_rank", kind))) {
+    const std::string_view kind = catalogKind(options.text("model"));
+    if (kind == "small-cnn") {
         options.unset("method");
     }
-    return options;
+    return withoutUnsuited(kind.empty() || kind == m_kind ? options : withoutLanguages(options), m_task);
 }
 
 Options OptionForm::withPreset(std::string_view name) const
@@ -190,8 +183,11 @@ Options OptionForm::withPreset(std::string_view name) const
     Options options = m_chosen;
     options.set("preset", std::string(name));
     options.unset("max_steps");
-    if (modelOf(options) != modelOf(m_chosen) && !isJobPreset(name)) {
-        options.set("model", modelOf(m_chosen));
+    if (isJobPreset(name)) {
+        options.unset("model");
+        options = withoutUnsuited(modelIn(options) == modelIn(m_chosen) ? options : withoutLanguages(options), m_task);
+    } else if (modelIn(options) != modelIn(m_chosen)) {
+        options.set("model", modelIn(m_chosen));
     }
     const Options wanted = preset(name);
     for (const std::string_view otherName : optionSpec("preset").choices) {
@@ -210,7 +206,8 @@ Options OptionForm::withoutEdits() const
     using enum OptionGroup;
     Options options = m_chosen;
     for (const OptionSpec& spec : optionTable()) {
-        if (spec.inForm && spec.group != Data && spec.group != Memory && spec.group != Output) {
+        const bool describesData = spec.group == Data || isAmong(spec.name, {"prefix", "source_lang", "target_lang"});
+        if (spec.inForm && !describesData && spec.group != Memory && spec.group != Output) {
             options.unset(spec.name);
         }
     }
@@ -238,7 +235,7 @@ QString OptionForm::inertBecause(std::string_view name) const
     rule(m_resolved.isSet("max_steps"), {"num_train_epochs"}, tr("The number of steps is set instead."));
     rule(is("lr_scheduler_type", "constant"), {"warmup_ratio", "warmup_steps"}, tr("A constant rate has no warm-up."));
     rule(m_resolved.isSet("warmup_steps"), {"warmup_ratio"}, tr("The warm-up is set in steps instead."));
-    rule(is("eval_fraction", 0), {"eval_strategy", "max_eval_samples"}, tr("No clips are held out."));
+    rule(is("eval_fraction", 0), {"eval_strategy", "max_eval_samples"}, tr("Nothing is held out."));
     rule(!evaluates(m_resolved),
          {"eval_steps", "eval_on_start", "load_best_model_at_end", "metric_for_best_model", "greater_is_better",
           "early_stopping_patience", "eval_batch_size"},
@@ -258,6 +255,9 @@ Json OptionForm::automaticValue(std::string_view name) const
     if (!m_outline) {
         return nullptr;
     }
+    if (optionSpec(name).group == OptionGroup::Text) {
+        return automaticTextValue(name, *m_outline);
+    }
     const AudioRecipe& recipe = m_outline->recipe;
     const Json known{{"max_seconds", std::round(recipe.maxSeconds() * 100) / 100},
                      {"sample_rate", recipe.sampleRate},
@@ -274,7 +274,11 @@ Json OptionForm::automaticValue(std::string_view name) const
 
 QString OptionForm::placeholder(const OptionSpec& spec) const
 {
-    if (const Json value = automaticValue(spec.name); !value.is_null()) {
+    const Json value = automaticValue(spec.name);
+    if (value.is_string()) {
+        return tr("Auto: %1").arg(toQString(value.get<std::string>()));
+    }
+    if (value.is_number()) {
         return tr("Auto: %1")
             .arg(spec.type == OptionType::Size ? toQString(formatBytes(value.get<std::int64_t>()))
                                                : numberText(value.get<double>()));
@@ -289,7 +293,7 @@ std::vector<FormChoice> OptionForm::choices(const OptionSpec& spec) const
         all.push_back({.label = choiceText(spec.name, value), .value = toQString(value)});
     };
     for (const std::string_view choice : spec.choices) {
-        if (choice != "lora" || suitsKind("lora_rank", m_kind) || m_resolved.text("method") == choice) {
+        if (choiceSuits(spec.name, choice, m_task, m_kind) || m_resolved.text(spec.name) == choice) {
             add(choice);
         }
     }

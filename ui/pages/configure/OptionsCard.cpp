@@ -28,7 +28,9 @@ OptionsCard::OptionsCard(const OptionForm& form, QWidget* parent)
 
     body()->setContentsMargins({});
     body()->setSpacing(0);
-    addGrid(mainFields());
+    auto* panel = new QWidget;
+    body()->addWidget(panel);
+    m_main = makeGrid(mainFields(), panel);
     for (const FormSection& section : formSections()) {
         addSection(section);
     }
@@ -37,22 +39,31 @@ OptionsCard::OptionsCard(const OptionForm& form, QWidget* parent)
 
 void OptionsCard::refresh()
 {
-    for (const Grid& grid : m_grids) {
-        int place = 0;
-        for (OptionField* field : grid.fields) {
-            const bool shown = field->refresh();
-            grid.layout->removeWidget(field);
-            field->setVisible(shown);
-            if (shown) {
-                grid.layout->addWidget(field, place / Columns, place % Columns);
-                ++place;
-            }
-        }
-    }
-    for (std::size_t index = 0; index < m_folds.size(); ++index) {
-        m_folds[index]->setSummary(formSections()[index].summarize(m_form.resolved()));
+    fill(m_main, true);
+    for (std::size_t index = 0; index < m_sections.size(); ++index) {
+        const auto& [whole, fold, grid] = m_sections[index];
+        whole->setVisible(fill(grid, false));
+        fold->setTitle(formSections()[index].title(infoOf(m_form.task())));
+        fold->setSummary(formSections()[index].summarize(m_form.resolved()));
     }
     m_reset->setEnabled(m_form.differsFromPreset() || !refusal().isEmpty());
+}
+
+bool OptionsCard::fill(const Grid& grid, bool isMain)
+{
+    int place = 0;
+    for (OptionField* field : grid.fields) {
+        const bool shown = isMainField(field->spec(), m_form.task()) == isMain && field->refresh();
+        grid.layout->removeWidget(field);
+        field->setVisible(shown);
+        if (shown) {
+            grid.layout->addWidget(field, place / Columns, place % Columns);
+            ++place;
+        } else {
+            field->discardTyping(); // else a wrong value out of sight would hold up the start
+        }
+    }
+    return place > 0;
 }
 
 void OptionsCard::commit()
@@ -67,10 +78,8 @@ QString OptionsCard::refusal() const
     return refused == fields.end() ? QString() : tr("“%1” has a wrong value.").arg(toQString((*refused)->spec().label));
 }
 
-QWidget* OptionsCard::addGrid(const FieldList& specs)
+OptionsCard::Grid OptionsCard::makeGrid(const FieldList& specs, QWidget* panel)
 {
-    auto* panel = new QWidget;
-    body()->addWidget(panel);
     Grid grid{.layout = new QGridLayout(panel)};
     grid.layout->setContentsMargins(15, 0, 15, 18);
     grid.layout->setHorizontalSpacing(10);
@@ -87,17 +96,22 @@ QWidget* OptionsCard::addGrid(const FieldList& specs)
         });
         grid.fields.push_back(field);
     }
-    m_grids.push_back(std::move(grid));
-    return panel;
+    return grid;
 }
 
 void OptionsCard::addSection(const FormSection& section)
 {
-    auto* fold = new FoldButton(section.title);
+    auto* fold = new FoldButton;
     fold->setObjectName("section-" + section.name);
-    body()->addWidget(makeDivider());
-    body()->addWidget(fold);
-    QWidget* panel = addGrid(section.fields);
+    auto* whole = new QWidget;
+    auto* panel = new QWidget;
+    body()->addWidget(whole);
+    auto* column = new QVBoxLayout(whole);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(makeDivider());
+    column->addWidget(fold);
+    column->addWidget(panel);
     panel->hide();
     connect(fold, &FoldButton::toggled, this, [this, panel](bool open) {
         panel->setVisible(open);
@@ -105,7 +119,7 @@ void OptionsCard::addSection(const FormSection& section)
             Q_EMIT unfolded(panel);
         }
     });
-    m_folds.push_back(fold);
+    m_sections.push_back({.whole = whole, .fold = fold, .grid = makeGrid(section.fields, panel)});
 }
 
 void OptionsCard::reset()

@@ -33,18 +33,26 @@ Q_SIGNALS:
 
 private:
     struct Grid {
-        QGridLayout* layout;
+        QGridLayout* layout = nullptr;
         std::vector<OptionField*> fields;
     };
 
-    QWidget* addGrid(const FieldList& specs);
+    struct Section {
+        QWidget* whole;
+        FoldButton* fold;
+        Grid grid;
+    };
+
+    Grid makeGrid(const FieldList& specs, QWidget* panel);
     void addSection(const FormSection& section);
+    /// Lays out the fields that belong there for this task and model. False if there are none.
+    bool fill(const Grid& grid, bool isMain);
     void reset();
 
     const OptionForm& m_form;
     QPushButton* m_reset;
-    std::vector<Grid> m_grids;
-    std::vector<FoldButton*> m_folds; ///< in the order of formSections()
+    Grid m_main;
+    std::vector<Section> m_sections; ///< in the order of formSections()
 };
 
 } // namespace headroom

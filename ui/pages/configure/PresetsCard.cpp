@@ -6,6 +6,10 @@
 #include "ui/pages/configure/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Strings.h"
+#include "ui/state/Suitability.h"
+#include "ui/widgets/Buttons.h"
+
+#include <QMenu>
 
 namespace headroom {
 
@@ -13,7 +17,14 @@ PresetsCard::PresetsCard(const OptionForm& form, const Draft& draft, QWidget* pa
     : Card(tr("Preset"), parent)
     , m_form(form)
     , m_draft(draft)
+    , m_jobs(new QMenu(this))
 {
+    QPushButton* jobs = makeLinkButton(tr("A reference job…"));
+    jobs->setObjectName("referenceJobs");
+    addHeaderWidget(jobs);
+    connect(jobs, &QPushButton::clicked, this,
+            [this, jobs] { m_jobs->popup(jobs->mapToGlobal(jobs->rect().bottomLeft())); });
+
     auto* row = new QHBoxLayout;
     row->setSpacing(10);
     body()->addLayout(row);
@@ -27,6 +38,10 @@ PresetsCard::PresetsCard(const OptionForm& form, const Draft& draft, QWidget* pa
         });
         row->addWidget(card, 1);
         m_cards.emplace_back(name, card);
+        if (isJobPreset(name)) {
+            m_jobs->addAction(choiceText("preset", name), card, [card] { card->setChecked(true); })
+                ->setData(toQString(name));
+        }
     }
 }
 
@@ -38,6 +53,9 @@ void PresetsCard::refresh()
             card->setChecked(true);
         }
         card->setVisible(card->isChecked() || !isJobPreset(name));
+    }
+    for (QAction* job : m_jobs->actions()) {
+        job->setVisible(choiceSuits("preset", job->data().toString().toStdString(), m_form.task(), {}));
     }
     updateTimes();
     setSubtitle(m_form.differsFromPreset() ? tr("with your changes") : QString());

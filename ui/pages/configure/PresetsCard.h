@@ -4,12 +4,15 @@
 #include "ui/state/Background.h"
 #include "ui/widgets/Card.h"
 
+class QMenu;
+
 namespace headroom {
 
 class ChoiceCard;
 class Draft;
 
-/// The presets as cards, each with what it comes to for the chosen model.
+/// The presets as cards, each with what it comes to for the chosen model. The reference jobs that suit the task are in
+/// a menu, and have a card only while chosen.
 class PresetsCard : public Card {
     Q_OBJECT
 
@@ -29,6 +32,7 @@ private:
     const OptionForm& m_form;
     const Draft& m_draft;
     std::vector<std::pair<std::string_view, ChoiceCard*>> m_cards;
+    QMenu* m_jobs;
     Background m_timer;
 };
 

@@ -58,6 +58,7 @@ QString unsetText(const OptionSpec& spec)
         {"save_steps", "Auto: a tenth of the run"},
         {"max_eval_samples", "All"},
         {"max_train_samples", "All"},
+        {"num_beams", "Auto: 1"},
         {"output_dir", "A new folder among your runs"},
     };
     return lookUp(texts, spec.name, "Auto");
@@ -82,6 +83,11 @@ QString choiceText(std::string_view option, std::string_view value)
         {"recall", "Macro recall"},
         {"roc_auc", "ROC AUC"},
         {"map", "mAP"},
+        {"bleu", "BLEU"},
+        {"chrf", "chrF"},
+        {"wer", "Word error rate"},
+        {"cer", "Character error rate"},
+        {"language-id", "Language ID"},
         {"no", "Never"},
     };
     if (option == "save_strategy" && (value == "no" || value == "best")) {
