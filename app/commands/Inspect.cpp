@@ -75,12 +75,17 @@ Json datasetAsJson(const Dataset& dataset)
                             {"classes", problem.classes}});
     }
     return {{"root", dataset.root.string()},
+            {"task", infoOf(dataset.task).name},
             {"layout", dataset.layout},
             {"sources", dataset.sourceTitles},
             {"synthetic", dataset.synthetic},
             {"columns", dataset.columns},
             {"input_column", dataset.roles.input},
             {"label_column", dataset.roles.label},
+            {"group_column", dataset.roles.group},
+            {"fold_column", dataset.roles.fold},
+            {"input_language", dataset.inputLanguage},
+            {"target_language", dataset.targetLanguage},
             {"examples", dataset.entries.size()},
             {"audio_seconds", dataset.audioSeconds()},
             {"durations", durationsAsJson(dataset)},
@@ -101,14 +106,17 @@ std::string describeDataset(const Dataset& dataset)
     }
     const std::string data =
         dataset.sourceTitles.size() > 1 ? listOfNames(dataset.sourceTitles) : dataset.root.string();
+    const TaskInfo& task = infoOf(dataset.task);
+    const std::string sound = task.hears ? fmt::format(", {} of sound", formatDuration(dataset.audioSeconds())) : "";
+    const char* output = task.hears ? "Transcript column" : "Output column";
     Fields fields{{"Data", data + (dataset.synthetic ? " (synthetic)" : "")},
+                  {"Task", std::string(task.name)},
                   {"Layout", dataset.layout},
-                  {"Examples", fmt::format("{}, {} of sound", countOf(std::ssize(dataset.entries), "clip"),
-                                           formatDuration(dataset.audioSeconds()))},
+                  {"Examples", countOf(std::ssize(dataset.entries), task.noun) + sound},
                   {"Splits", fmt::format("{} ({})", splits, dataset.splitMethod)}};
-    const Fields roles{{"File column", dataset.roles.input},
-                       {"Label column", dataset.roles.label},
-                       {"Labels", dataset.multiLabel ? "several a clip" : ""},
+    const Fields roles{{task.hears ? "File column" : "Input column", dataset.roles.input},
+                       {task.classifies ? "Label column" : output, dataset.roles.label},
+                       {"Labels", dataset.multiLabel ? fmt::format("several a {}", task.noun) : ""},
                        {"Group column", dataset.roles.group},
                        {"Fold column", dataset.roles.fold}};
     std::ranges::copy_if(roles, std::back_inserter(fields), [](const auto& role) { return !role.second.empty(); });
@@ -123,7 +131,8 @@ std::string describeClasses(const Dataset& dataset)
     const auto row = [](std::string_view all, std::string_view trained, std::string_view held) {
         return fmt::format("{:>8}{:>8}{:>10}", all, trained, held);
     };
-    Fields rows{{countOf(std::ssize(totals), "class", "classes"), row("clips", "train", "held out")}};
+    Fields rows{{countOf(std::ssize(totals), "class", "classes"),
+                 row(fmt::format("{}s", infoOf(dataset.task).noun), "train", "held out")}};
     for (std::size_t label = 0; label < totals.size(); ++label) {
         rows.emplace_back("  " + dataset.classes[label],
                           row(formatCount(totals[label]), formatCount(train[label]), formatCount(heldOut[label])));
@@ -209,11 +218,12 @@ int inspect(const Arguments& arguments, const Context& context)
 Command inspectCommand()
 {
     return {.name = "inspect",
-            .summary = "Shows a data set's layout, splits, classes, lengths and problems.",
+            .summary = "Shows a data set's task, layout, splits, classes, lengths and problems.",
             .parameters = {{.name = "DATA", .help = optionSpec("data").help}},
             .listsOption =
                 [](const OptionSpec& spec) {
-                    return (spec.group == OptionGroup::Data && spec.name != "data") || spec.name == "seed";
+                    return (spec.group == OptionGroup::Data && spec.name != "data") || spec.name == "seed" ||
+                           spec.name == "task" || spec.name.ends_with("_lang");
                 },
             .run = inspect};
 }

@@ -3,6 +3,7 @@
 #include "core/Units.h"
 #include "data/ClipChecks.h"
 #include "data/Names.h"
+#include "data/texts/TextChecks.h"
 
 #include <algorithm>
 #include <map>
@@ -11,12 +12,35 @@
 namespace headroom {
 namespace {
 
+std::string_view nounOf(const Dataset& dataset)
+{
+    return infoOf(dataset.task).noun;
+}
+
+Problem noOutputs(const Dataset& dataset)
+{
+    return {.kind = "no_targets",
+            .message = fmt::format("No {} were found. Choose the column that holds them (label_column) among {}{}.",
+                                   answersOf(dataset.task), listOfNames(dataset.columns),
+                                   infoOf(dataset.task).hears ? ", or put a .txt file beside each clip" : ""),
+            .severity = Severity::Error};
+}
+
+/// Whether it has what the task learns to give.
+bool hasAnswers(const Dataset& dataset)
+{
+    return infoOf(dataset.task).classifies ? !dataset.classes.empty() : !dataset.roles.label.empty();
+}
+
 /// `candidates` may be empty.
 Problem noLabels(const Dataset& dataset, const std::string& candidates = {})
 {
-    const std::string cause = dataset.roles.label.empty()
-                                  ? "No labels were found"
-                                  : fmt::format("The label column {} is empty for every clip", dataset.roles.label);
+    if (!infoOf(dataset.task).classifies) {
+        return noOutputs(dataset);
+    }
+    const std::string cause = dataset.roles.label.empty() ? "No labels were found"
+                                                          : fmt::format("The label column {} is empty for every {}",
+                                                                        dataset.roles.label, nounOf(dataset));
     return {.kind = "no_labels",
             .message = candidates.empty()
                            ? fmt::format("{}. Choose the column that holds them (label_column) among {}, or put each "
@@ -89,9 +113,9 @@ void checkValidationClasses(Dataset& dataset)
 {
     if (const std::vector<std::string> names = classesIn(dataset, Split::Validation); names.size() == 1) {
         dataset.problems.push_back(classProblem("one_validation_class", names.front(),
-                                                fmt::format("Every validation clip is of the class {}, so ROC AUC is "
+                                                fmt::format("Every validation {} is of the class {}, so ROC AUC is "
                                                             "undefined and the other scores say little.",
-                                                            names.front())));
+                                                            nounOf(dataset), names.front())));
     }
 }
 
@@ -105,8 +129,10 @@ void checkClassesInBothSplits(Dataset& dataset)
             const std::string& name = dataset.classes[label];
             dataset.problems.push_back(classProblem(
                 "class_in_one_split", name,
-                train[label] == 0 ? fmt::format("The class {} has no training clips, so it cannot be learned.", name)
-                                  : fmt::format("The class {} has no validation clips, so no score covers it.", name)));
+                train[label] == 0
+                    ? fmt::format("The class {} has no training {}s, so it cannot be learned.", name, nounOf(dataset))
+                    : fmt::format("The class {} has no validation {}s, so no score covers it.", name,
+                                  nounOf(dataset))));
         }
     }
 }
@@ -122,8 +148,9 @@ void checkClassesOfOneGroup(Dataset& dataset, std::span<const Rows> classRows)
             dataset.problems.push_back(
                 classProblem("class_in_one_group", name,
                              fmt::format("All {} of the class {} share the group {}, so a model may learn that "
-                                         "recording instead of the class, and no fair split can tell.",
-                                         countOf(std::ssize(rows), "clip"), name, groupOf(rows.front()))));
+                                         "{} instead of the class, and no fair split can tell.",
+                                         countOf(std::ssize(rows), nounOf(dataset)), name, groupOf(rows.front()),
+                                         infoOf(dataset.task).hears ? "recording" : "group")));
         }
     }
 }
@@ -158,11 +185,12 @@ void checkRareClasses(Dataset& dataset, std::span<const Rows> classRows)
             continue;
         }
         const std::string& name = dataset.classes[label];
-        Problem problem = classProblem("rare_class", name,
-                                       fmt::format("The class {} has only {}, where {} is usual, so it will be learned "
-                                                   "and scored poorly. Add clips, merge it with another, leave it out "
-                                                   "with classes, or set class_weights to balanced.",
-                                                   name, countOf(clips, "clip"), formatCount(usual)));
+        Problem problem =
+            classProblem("rare_class", name,
+                         fmt::format("The class {} has only {}, where {} is usual, so it will be learned "
+                                     "and scored poorly. Add {}s, merge it with another, leave it out "
+                                     "with classes, or set class_weights to balanced.",
+                                     name, countOf(clips, nounOf(dataset)), formatCount(usual), nounOf(dataset)));
         for (const std::size_t row : classRows[label]) {
             problem.clips.push_back(dataset.entries[row].id);
         }
@@ -172,23 +200,33 @@ void checkRareClasses(Dataset& dataset, std::span<const Rows> classRows)
 
 } // namespace
 
+std::string_view answersOf(TaskKind task)
+{
+    if (infoOf(task).classifies) {
+        return "labels";
+    }
+    return infoOf(task).hears ? "transcripts" : "outputs";
+}
+
 std::optional<Problem> obstacleToTraining(const Dataset& dataset)
 {
-    if (dataset.classes.empty()) {
+    if (!hasAnswers(dataset)) {
         return noLabels(dataset);
     }
     const std::vector<std::string> trained = classesIn(dataset, Split::Train);
-    if (trained.empty()) {
+    if (dataset.rowsOf(Split::Train).empty()) {
         return Problem{.kind = "nothing_to_train_on",
-                       .message = "No clip is left to train on. Hold out less, or name the split to learn from with "
-                                  "train_split.",
+                       .message =
+                           fmt::format("No {} is left to train on. Hold out less, or name the split to learn from with "
+                                       "train_split.",
+                                       nounOf(dataset)),
                        .severity = Severity::Error};
     }
     if (trained.size() == 1) {
         return Problem{.kind = "one_class",
                        .item = trained.front(),
-                       .message = fmt::format(
-                           "Every training clip is of the class {}. A classifier needs at least two.", trained.front()),
+                       .message = fmt::format("Every training {} is of the class {}. A classifier needs at least two.",
+                                              nounOf(dataset), trained.front()),
                        .severity = Severity::Error};
     }
     return std::nullopt;
@@ -197,12 +235,19 @@ std::optional<Problem> obstacleToTraining(const Dataset& dataset)
 void checkDataset(Dataset& dataset, DataUse use, std::span<const Rows> identical)
 {
     const std::string candidates = takeLabelCandidates(dataset.problems);
-    checkTruncated(dataset);
-    checkDuplicates(dataset, identical);
+    const bool hears = infoOf(dataset.task).hears;
+    if (hears) {
+        checkTruncated(dataset);
+        checkDuplicates(dataset, identical);
+    } else {
+        checkRepeatedTexts(dataset, identical);
+    }
     checkSimilarLabels(dataset);
     checkValidationClasses(dataset);
-    if (dataset.classes.empty()) {
-        dataset.problems.push_back(noLabels(dataset, candidates));
+    if (!hasAnswers(dataset)) {
+        if (dataset.problemCount(UnclearColumns) == 0) {
+            dataset.problems.push_back(noLabels(dataset, candidates));
+        }
     } else if (use == DataUse::Training) {
         if (const std::optional<Problem> obstacle = obstacleToTraining(dataset)) {
             dataset.problems.push_back(*obstacle);
@@ -212,8 +257,9 @@ void checkDataset(Dataset& dataset, DataUse use, std::span<const Rows> identical
         const std::vector<Rows> classRows = rowsByClass(dataset);
         checkRareClasses(dataset, classRows);
         checkClassesOfOneGroup(dataset, classRows);
-        checkLeaks(dataset, identical);
+        checkLeaks(dataset, hears ? identical : std::span<const Rows>());
     }
+    condenseProblems(dataset);
     std::ranges::stable_sort(dataset.problems, std::ranges::greater{}, &Problem::severity);
 }
 

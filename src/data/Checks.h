@@ -14,6 +14,12 @@ namespace headroom {
 /// and words `no_labels` with it.
 inline constexpr std::string_view LabelCandidates = "label_candidates";
 
+/// The kind of the Error that asks the user which columns hold the texts.
+inline constexpr std::string_view UnclearColumns = "unclear_columns";
+
+/// What a task learns to give, for a message: "labels", "transcripts", "outputs".
+std::string_view answersOf(TaskKind task);
+
 /// Adds the problems that show in the headers, the labels and the split, and puts the gravest first.
 void checkDataset(Dataset& dataset, DataUse use, std::span<const Rows> identical);
 

@@ -11,36 +11,10 @@
 namespace headroom {
 namespace {
 
-std::vector<std::string> idsOf(const Dataset& dataset, const Rows& rows)
-{
-    std::vector<std::string> ids(rows.size());
-    std::ranges::transform(rows, ids.begin(), [&](std::size_t row) { return dataset.entries[row].id; });
-    return ids;
-}
-
 /// What has bytes of its own: a window's recording, or else the clip.
 std::string_view holderOf(const Entry& entry)
 {
     return entry.portion == Portion::Window ? entry.file() : std::string_view(entry.id);
-}
-
-/// The classes of identical clips, unless they agree. Windows are of different parts, so theirs need not.
-std::vector<std::string> disputedClasses(const Dataset& dataset, const Rows& rows)
-{
-    std::set<std::vector<int>> labellings;
-    std::set<int> labels;
-    for (const std::size_t row : rows) {
-        if (dataset.entries[row].portion != Portion::Window) {
-            const std::vector<int> own = dataset.entries[row].labels();
-            labels.insert(own.begin(), own.end());
-            labellings.insert(own);
-        }
-    }
-    std::vector<std::string> names(labellings.size() > 1 ? labels.size() : 0);
-    if (!names.empty()) {
-        std::ranges::transform(labels, names.begin(), [&](int label) { return dataset.classes.at(label); });
-    }
-    return names;
 }
 
 struct Leak {
@@ -51,12 +25,6 @@ struct Leak {
 bool isTrainedOn(const Entry& entry)
 {
     return entry.split == Split::Train;
-}
-
-/// A test split counts though this run leaves it aside, since `evaluate` will be asked to score it.
-bool isHeldOut(const Entry& entry)
-{
-    return entry.split == Split::Validation || (entry.split == Split::Unused && entry.splitName == TestName);
 }
 
 std::string_view sideOf(const Entry& held)
@@ -85,6 +53,36 @@ std::optional<Leak> leakIn(const Dataset& dataset, const Rows& rows)
 }
 
 } // namespace
+
+std::vector<std::string> idsOf(const Dataset& dataset, const Rows& rows)
+{
+    std::vector<std::string> ids(rows.size());
+    std::ranges::transform(rows, ids.begin(), [&](std::size_t row) { return dataset.entries[row].id; });
+    return ids;
+}
+
+std::vector<std::string> disputedClasses(const Dataset& dataset, const Rows& rows)
+{
+    std::set<std::vector<int>> labellings;
+    std::set<int> labels;
+    for (const std::size_t row : rows) {
+        if (dataset.entries[row].portion != Portion::Window) {
+            const std::vector<int> own = dataset.entries[row].labels();
+            labels.insert(own.begin(), own.end());
+            labellings.insert(own);
+        }
+    }
+    std::vector<std::string> names(labellings.size() > 1 ? labels.size() : 0);
+    if (!names.empty()) {
+        std::ranges::transform(labels, names.begin(), [&](int label) { return dataset.classes.at(label); });
+    }
+    return names;
+}
+
+bool isHeldOut(const Entry& entry)
+{
+    return entry.split == Split::Validation || (entry.split == Split::Unused && entry.splitName == TestName);
+}
 
 void checkTruncated(Dataset& dataset)
 {

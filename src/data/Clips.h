@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,7 +17,7 @@ namespace headroom {
 struct ListedClip {
     Entry entry;
     std::vector<std::string> labels;
-    std::optional<std::size_t> row; ///< in the listing of the first source
+    std::size_t row = 0; ///< in the listing of its source
 };
 
 /// An option comes first, then a column named for the part, then the layout's guess. Throws BadInput if an option names

@@ -107,7 +107,7 @@ std::vector<Rows> findIdenticalFiles(const Dataset& dataset, const Job& job)
     Prints digests;
     for (std::size_t row = 0; row < dataset.entries.size(); ++row) {
         const Entry& entry = dataset.entries[row];
-        if (entry.portion == Portion::Row) {
+        if (entry.portion == Portion::Row || entry.portion == Portion::Line) {
             digests.emplace_back(entry.digest, row);
         } else if (entry.portion == Portion::File || windows.try_emplace(entry.file()).second) {
             sets.front().push_back(row);

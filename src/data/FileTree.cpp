@@ -44,7 +44,8 @@ public:
             m_job.report({.activity = "Listing files", .done = std::ssize(m_tree.sounds)});
             visit(folder);
         }
-        for (std::vector<std::string>* files : {&m_tree.sounds, &m_tree.tables, &m_tree.texts, &m_tree.parquetFiles}) {
+        for (std::vector<std::string>* files :
+             {&m_tree.sounds, &m_tree.tables, &m_tree.texts, &m_tree.parquetFiles, &m_tree.others}) {
             std::ranges::sort(*files, NaturalOrder{});
         }
         return std::move(m_tree);
@@ -103,6 +104,8 @@ private:
                 m_tree.tables.push_back(file);
             }
             m_tree.texts.push_back(std::move(file));
+        } else {
+            m_tree.others.push_back(std::move(file));
         }
     }
 
@@ -140,6 +143,14 @@ bool isNamedAsTable(const fs::path& file)
     return std::ranges::any_of(nameParts(caseless(file.stem().string())), [&](const std::string& word) {
         return isSplitName(word) || std::ranges::find(Words, word) != Words.end();
     });
+}
+
+bool isAboutTheData(const fs::path& file)
+{
+    constexpr auto Names = std::to_array<std::string_view>(
+        {"readme", "read me", "license", "licence", "copying", "notice", "credits", "citation", "changelog", "authors",
+         "makefile", "requirements", "config", "state", "dataset info", "dataset infos", "dataset dict", "classes"});
+    return std::ranges::find(Names, looseName(file.stem().string())) != Names.end();
 }
 
 bool hasParquetExtension(const fs::path& file)

@@ -17,7 +17,8 @@ struct FileTree {
     std::vector<std::string> tables; ///< CSV, TSV, JSON, JSON Lines, workbooks, and the texts named as tables
     std::vector<std::string> texts;  ///< .txt
     std::vector<std::string> parquetFiles;
-    std::vector<Problem> problems; ///< folders that could not be listed
+    std::vector<std::string> others; ///< of any other extension, or of none
+    std::vector<Problem> problems;   ///< folders that could not be listed
 };
 
 inline constexpr std::size_t AllSounds = std::numeric_limits<std::size_t>::max();
@@ -30,6 +31,8 @@ bool hasTableExtension(const std::filesystem::path& file);
 bool hasWorkbookExtension(const std::filesystem::path& file);
 /// Whether its name has a word such as "metadata", "labels" or a split's.
 bool isNamedAsTable(const std::filesystem::path& file);
+/// Whether it is a read-me, a licence or the like.
+bool isAboutTheData(const std::filesystem::path& file);
 bool hasParquetExtension(const std::filesystem::path& file);
 
 } // namespace headroom

@@ -1,14 +1,16 @@
-// index.jsonl: a header line, then a line for each entry. Runs store it, so a change needs a new FormatVersion.
+// index.jsonl: a header line, then a line for each entry. Runs store it, so a change needs a new version.
+// The texts that the run uses lie beside it, in index.texts.
 
 #include "core/DataSources.h"
 #include "core/Json.h"
-#include "data/Demo.h"
 #include "data/EntryReader.h"
 #include "data/Location.h"
+#include "data/MovedData.h"
 #include "data/Names.h"
 #include "data/OpenDataset.h"
 #include "data/parquet/Rows.h"
 #include "data/parquet/ShardFingerprint.h"
+#include "data/texts/TextFile.h"
 #include "formats/AtomicWrite.h"
 
 #include <algorithm>
@@ -23,11 +25,13 @@ namespace headroom {
 namespace {
 
 constexpr int FormatVersion = 1;
+/// Adds the task and the texts. An index that has none keeps the first, which earlier releases read.
+constexpr int TextFormatVersion = 2;
 
 /// In the order of Split's values.
 constexpr std::array<std::string_view, 3> Uses{"train", "validation", "unused"};
 /// Likewise, of Portion's.
-constexpr std::array<std::string_view, 3> Portions{"file", "window", "row"};
+constexpr std::array<std::string_view, 4> Portions{"file", "window", "row", "line"};
 
 /// A name that is not UTF-8 cannot be a JSON string, and is kept as a list of bytes.
 Json pathToJson(const std::string& path)
@@ -88,7 +92,7 @@ void requireSameShards(const Dataset& dataset, const Fingerprints& frozen)
 
 Json headerOf(const Dataset& dataset)
 {
-    return {{"format_version", FormatVersion},
+    return {{"format_version", dataset.texts ? TextFormatVersion : FormatVersion},
             {"title", dataset.title},
             {"source", pathToJson(dataset.source.string())},
             {"root", pathToJson(dataset.root.string())},
@@ -133,7 +137,50 @@ Dataset datasetFrom(const Json& header)
     return dataset;
 }
 
-Json lineOf(const Entry& entry)
+fs::path textsBeside(fs::path index)
+{
+    return index.replace_extension(".texts");
+}
+
+/// Returns each entry's place in the copy; negative for one that the run does not use. Adds to `header` what tells
+/// of them.
+std::vector<std::int64_t> freezeTexts(const Dataset& dataset, const fs::path& file, Json& header)
+{
+    std::vector<std::int64_t> places(dataset.entries.size(), -1);
+    if (!dataset.texts) {
+        return places;
+    }
+    // A thawed data set may be reading the file that this replaces.
+    const fs::path staged = fs::path(file) += ".new";
+    TextFileWriter writer(File(staged, File::Mode::Replace));
+    for (std::int64_t row = 0; row < std::ssize(places); ++row) {
+        if (dataset.entries[row].split != Split::Unused) {
+            places[row] = writer.add(dataset.textsOf(row));
+        }
+    }
+    writer.sync();
+    moveIntoPlace(staged, file);
+    header["task"] = infoOf(dataset.task).name;
+    header["text_bytes"] = writer.bytes();
+    header["input_language"] = dataset.inputLanguage;
+    header["target_language"] = dataset.targetLanguage;
+    return places;
+}
+
+void thawTexts(Dataset& dataset, const fs::path& file, const Json& header)
+{
+    const std::optional<TaskKind> task = taskNamed(header.at("task").get<std::string>());
+    if (!task) {
+        throw badInput("{} is of the task {}, which this version of Headroom does not have.", file.string(),
+                       toText(header.at("task")));
+    }
+    dataset.task = *task;
+    dataset.texts = openTextFile(file, header.at("text_bytes").get<std::int64_t>());
+    dataset.inputLanguage = header.at("input_language").get<std::string>();
+    dataset.targetLanguage = header.at("target_language").get<std::string>();
+}
+
+Json lineOf(const Entry& entry, std::int64_t textPlace)
 {
     Json line{{"id", pathToJson(entry.id)},
               {"block", entry.block},
@@ -158,6 +205,10 @@ Json lineOf(const Entry& entry)
     if (!entry.otherLabels.empty()) {
         line["other_labels"] = entry.otherLabels;
     }
+    if (textPlace >= 0) {
+        line["text"] = textPlace;
+        line["text_bytes"] = entry.textBytes;
+    }
     return line;
 }
 
@@ -179,14 +230,18 @@ Entry entryFrom(const Json& line, const Dataset& dataset, const std::string& ori
                 .estimated = memberOr(line, "estimated", false),
                 .source = memberOr(line, "source", 0),
                 .start = memberOr(line, "start", std::int64_t{0}),
-                .otherLabels = memberOr(line, "other_labels", std::vector<int>())};
+                .otherLabels = memberOr(line, "other_labels", std::vector<int>()),
+                .textPlace = memberOr(line, "text", std::int64_t{-1}),
+                .textBytes = memberOr(line, "text_bytes", std::int64_t{0})};
     const auto isClass = [&](int label) { return label >= 0 && label < std::ssize(dataset.classes); };
     const bool labelsFit = (dataset.classes.empty() ? entry.label == -1 : isClass(entry.label)) &&
                            std::ranges::all_of(entry.otherLabels, isClass);
     // eval_data comes after the sources that have titles.
     const bool placeFits = portion != Portions.end() && entry.start >= 0 && entry.source >= 0 &&
                            entry.source <= std::ssize(dataset.sourceTitles);
-    if (use == Uses.end() || !labelsFit || !placeFits || entry.audio.sampleRate <= 0) {
+    const bool textFits = (entry.textPlace >= 0) == (dataset.texts && entry.split != Split::Unused);
+    const bool soundFits = (entry.audio.sampleRate > 0) == infoOf(dataset.task).hears;
+    if (use == Uses.end() || !labelsFit || !placeFits || !textFits || !soundFits) {
         throw badInput("{} is damaged: its use, label, place or sample rate is out of range.", origin);
     }
     return entry;
@@ -202,11 +257,15 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
     std::string origin = file.string();
     try {
         const Json header = parseJson(line, origin);
-        if (const int version = header.at("format_version").get<int>(); version != FormatVersion) {
-            throw badInput("{} has format {}, and this version of Headroom reads format {}.", origin, version,
-                           FormatVersion);
+        const int version = header.at("format_version").get<int>();
+        if (version != FormatVersion && version != TextFormatVersion) {
+            throw badInput("{} has format {}, and this version of Headroom reads formats {} and {}.", origin, version,
+                           FormatVersion, TextFormatVersion);
         }
         Dataset dataset = datasetFrom(header);
+        if (version == TextFormatVersion) {
+            thawTexts(dataset, textsBeside(file), header);
+        }
         for (const Json& shard : memberOr(header, "shards", Json::array())) {
             shards[pathFromJson(shard.at("id"))] = shard.at("fingerprint").get<std::string>();
         }
@@ -225,56 +284,15 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
     }
 }
 
-/// An entry of a source's split that has no file at all under `root`; null if each has some. Single losses are skipped
-/// when read.
-const Entry* lostEntry(const Dataset& dataset, const fs::path& root)
-{
-    const auto exists = [](const std::string& file) {
-        std::error_code ignored;
-        return isRemote(file) || fs::exists(file, ignored);
-    };
-    std::map<std::pair<int, Split>, const Entry*> lost; // null once a file is found
-    for (const Entry& entry : dataset.entries) {
-        if (entry.split == Split::Unused) {
-            continue;
-        }
-        const Entry*& first = lost.try_emplace({entry.source, entry.split}, &entry).first->second;
-        if (first != nullptr && exists(locationOf(root, entry.file()))) {
-            first = nullptr;
-        }
-    }
-    const auto found = std::ranges::find_if(lost, [](const auto& split) { return split.second != nullptr; });
-    return found == lost.end() ? nullptr : found->second;
-}
-
-/// Follows `data` if it holds the files, and else keeps to where they were.
-void locate(Dataset& dataset, const std::string& data)
-{
-    std::error_code ignored;
-    const fs::path given = data == DemoSource ? demoFolder({}) : fs::absolute(data, ignored);
-    const fs::path source = fs::weakly_canonical(given.parent_path(), ignored) / given.filename();
-    // The root is the folder named, or one above the table named.
-    const fs::path root = dataset.root == dataset.source
-                              ? fs::weakly_canonical(source, ignored)
-                              : (source / dataset.root.lexically_relative(dataset.source)).lexically_normal();
-    if (!data.empty() && lostEntry(dataset, root) == nullptr) {
-        dataset.source = dataset.root == dataset.source ? root : source;
-        dataset.root = root;
-    } else if (const Entry* lost = lostEntry(dataset, dataset.root)) {
-        throw badInput(
-            "The run's data has gone: {} and the files beside it are missing. Put them back, or set data to "
-            "where they are now.",
-            fs::path(locationOf(data.empty() ? dataset.root : root, lost->file())).lexically_normal().string());
-    }
-}
-
 } // namespace
 
 void freezeIndex(const Dataset& dataset, const fs::path& file)
 {
-    std::string text = toText(headerOf(dataset)) + '\n';
-    for (const Entry& entry : dataset.entries) {
-        text += toText(lineOf(entry));
+    Json header = headerOf(dataset);
+    const std::vector<std::int64_t> textPlaces = freezeTexts(dataset, textsBeside(file), header);
+    std::string text = toText(header) + '\n';
+    for (std::size_t row = 0; row < dataset.entries.size(); ++row) {
+        text += toText(lineOf(dataset.entries[row], textPlaces[row]));
         text += '\n';
     }
     writeFileAtomically(file, text);
@@ -284,9 +302,13 @@ Dataset thawIndex(const fs::path& file, const Options& options)
 {
     Fingerprints shards;
     Dataset dataset = readIndex(file, shards);
+    if (!infoOf(dataset.task).hears) {
+        return dataset;
+    }
     // A remote root names its commit, so it never moves.
     const std::vector<std::string> paths = sourcePaths(options);
-    locate(dataset, paths.empty() || isRemote(paths.front()) || isRemote(dataset.root.native()) ? "" : paths.front());
+    followData(dataset,
+               paths.empty() || isRemote(paths.front()) || isRemote(dataset.root.native()) ? "" : paths.front());
     requireSameShards(dataset, shards);
     dataset.reader = entryReader(dataset.root);
     if (std::ranges::find(dataset.entries, Portion::Row, &Entry::portion) != dataset.entries.end()) {

@@ -2,6 +2,8 @@
 
 #include "core/DataSources.h"
 #include "core/Units.h"
+#include "data/Checks.h"
+#include "data/Edits.h"
 #include "data/EntryReader.h"
 #include "data/Interleave.h"
 #include "data/Labels.h"
@@ -9,6 +11,7 @@
 #include "data/PathColumns.h"
 #include "data/SourceClips.h"
 #include "data/parquet/RemoteEdits.h"
+#include "data/texts/ClipTexts.h"
 
 #include <algorithm>
 #include <map>
@@ -45,10 +48,20 @@ public:
     {
         listSources();
         m_options = withEditsAt(m_options, m_laterRoots);
-        settleLabels();
+        if (task().classifies) {
+            settleLabels();
+        }
+        reportStaleEdits(m_dataset, m_sources, m_options);
         std::vector<ListedClip> clips = joinedClips();
-        exclude(clips);
-        probe(clips);
+        // After `take`, so that excluding a clip does not bring in others.
+        excludeClips(m_dataset, clips, m_options);
+        if (task().hears) {
+            probe(clips);
+        }
+        if (m_dataset.task != TaskKind::AudioClassification) {
+            storeTexts(m_dataset, clips, m_sources, m_options, m_job);
+        }
+        requireSome(clips);
         addSampleRows(clips);
         m_sources.clear();
         addEntries(m_dataset, std::move(clips));
@@ -62,13 +75,15 @@ public:
     }
 
 private:
+    const TaskInfo& task() const { return infoOf(m_dataset.task); }
+
     void listSources()
     {
         if (m_own.empty()) {
             m_own.push_back(m_options); // which is refused with what to give
         }
         for (const Options& own : m_own) {
-            add(listClips(own, m_options, m_job));
+            add(listClips(m_sources.empty() ? own : withTask(own, m_sources.front().task), m_options, m_job));
             m_dataset.sourceTitles.push_back(m_sources.back().title);
         }
         const SourceClips& first = m_sources.front();
@@ -79,9 +94,24 @@ private:
         m_dataset.synthetic = std::ranges::all_of(m_sources, &SourceClips::synthetic);
         m_dataset.columns = first.listing.columnNames();
         m_dataset.roles = first.roles;
-        m_dataset.reader = entryReader(first.root);
-        if (const std::vector<std::string> classes = allClasses(); m_options.isSet("eval_data") && !classes.empty()) {
-            add(listEvalClips(m_options, m_dataset.roles, classes, m_job));
+        m_dataset.task = first.task;
+        m_dataset.reader = task().hears ? entryReader(first.root) : nullptr;
+        requireOutputs();
+        const std::vector<std::string> classes = allClasses();
+        if (m_options.isSet("eval_data") && !(task().classifies ? classes.empty() : first.roles.label.empty())) {
+            add(listEvalClips(m_options, first, classes, m_job));
+        }
+    }
+
+    /// If the first source has none, the window asks for them.
+    void requireOutputs() const
+    {
+        for (const SourceClips& source : m_sources) {
+            if (!task().classifies && !m_dataset.roles.label.empty() && source.roles.label.empty()) {
+                throw badInput("No {} were found in {}. Give that source a label_column among {}.",
+                               answersOf(m_dataset.task), source.path.string(),
+                               listOfNames(source.listing.columnNames()));
+            }
         }
     }
 
@@ -126,7 +156,6 @@ private:
         if (!allClasses().empty()) {
             std::ranges::for_each(m_sources, [&](SourceClips& source) { settleUnlabelled(source); });
         }
-        reportStaleEdits();
     }
 
     /// The option's or else a layout's, under the name that the edits give it.
@@ -161,34 +190,6 @@ private:
         std::erase_if(source.clips, std::not_fn(hasLabel));
     }
 
-    void reportStaleEdits()
-    {
-        const std::vector<std::string> excluded = m_options.list("exclude");
-        std::set<std::string> stale(excluded.begin(), excluded.end());
-        std::map<std::string, std::string> relabelled = m_options.map("relabel");
-        for (const SourceClips& source : m_sources) {
-            for (const ListedClip& clip : source.clips) {
-                stale.erase(clip.entry.id);
-                stale.erase(std::string(clip.entry.file()));
-                relabelled.erase(clip.entry.id);
-            }
-        }
-        for (const auto& [id, label] : relabelled) {
-            stale.insert(id);
-        }
-        for (const auto& [from, to] : m_options.map("rename_classes")) {
-            if (!std::ranges::binary_search(m_dataset.originalClasses, composed(from), NaturalOrder{})) {
-                stale.insert(from);
-            }
-        }
-        for (const std::string& name : stale) {
-            m_dataset.problems.push_back(
-                {.kind = "stale_edit",
-                 .item = name,
-                 .message = fmt::format("An edit names {}, which the data does not have, so it has no effect.", name)});
-        }
-    }
-
     /// A clip that two sources hold counts once: for `eval_data` if that is one of them, else for the first.
     void dropRepeats()
     {
@@ -207,7 +208,7 @@ private:
                     {.kind = "repeated_file",
                      .item = source.title,
                      .message = fmt::format("{} shares {} with an earlier source, for which alone they count.",
-                                            source.path.string(), countOf(repeats, "clip"))});
+                                            source.path.string(), countOf(repeats, task().noun))});
             }
         }
     }
@@ -230,7 +231,7 @@ private:
             std::vector<ListedClip>& clips = lists.emplace_back(std::move(m_sources[place].clips));
             keepClasses(clips, wanted);
             if (place < m_own.size()) {
-                takeClips(clips, m_own[place]);
+                takeClips(clips, m_own[place], m_dataset.task);
             }
         }
         std::vector<ListedClip> held;
@@ -241,24 +242,6 @@ private:
         std::vector<ListedClip> clips = interleaved(std::move(lists));
         std::ranges::move(held, std::back_inserter(clips));
         return clips;
-    }
-
-    /// After `take`, so that excluding a clip does not bring in others.
-    void exclude(std::vector<ListedClip>& clips)
-    {
-        const std::vector<std::string> listed = m_options.list("exclude");
-        const std::unordered_set<std::string_view> ids(listed.begin(), listed.end());
-        const auto isExcluded = [&](const ListedClip& clip) {
-            return ids.contains(clip.entry.id) || ids.contains(clip.entry.file());
-        };
-        for (const ListedClip& clip : clips) {
-            if (isExcluded(clip)) {
-                m_dataset.excluded.push_back(clip.entry.id);
-            }
-        }
-        if (std::erase_if(clips, isExcluded) > 0 && clips.empty()) {
-            throw badInput("Every clip of {} is excluded. Take some out of exclude.", m_dataset.title);
-        }
     }
 
     /// A source with nothing readable is refused, as a run without it would lack a class or a language unnoticed.
@@ -279,9 +262,13 @@ private:
             throw badInput("None of the sound files in {} can be read. {}", m_sources[source].path.string(),
                            cause == problems.rend() ? "" : cause->message);
         }
+    }
+
+    void requireSome(const std::vector<ListedClip>& clips) const
+    {
         if (clips.empty()) {
-            throw badInput("No clip of {} is left. {}", m_dataset.title,
-                           problems.empty() ? "" : problems.back().message);
+            throw badInput("No {} of {} is left. {}", task().noun, m_dataset.title,
+                           m_dataset.problems.empty() ? "" : m_dataset.problems.back().message);
         }
     }
 
@@ -289,7 +276,7 @@ private:
     {
         std::vector<std::int64_t> listed;
         for (std::int64_t index = 0; index < std::ssize(clips); ++index) {
-            if (clips[index].row) {
+            if (clips[index].entry.source == 0) {
                 listed.push_back(index);
             }
         }
@@ -300,7 +287,7 @@ private:
             m_dataset.sampleEntries.push_back(index);
             std::vector<std::string>& values = m_dataset.sampleRows.emplace_back();
             for (const Column& column : m_sources.front().listing.columns) {
-                values.push_back(column.values[clips[index].row.value_or(0)]);
+                values.push_back(column.values[clips[index].row]);
             }
         }
     }

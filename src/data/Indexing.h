@@ -6,8 +6,8 @@
 
 namespace headroom {
 
-/// Joins the sources of `data` and `eval_data`, applies the edits, and reads the headers. Each entry's `splitName` is
-/// still the one that its source gave it. Throws BadInput if nothing is usable.
+/// Joins the sources of `data` and `eval_data`, applies the edits, reads the headers and stores the texts. Each entry's
+/// `splitName` is still the one that its source gave it. Throws BadInput if nothing is usable.
 Dataset indexSources(const Options& options, const Job& job);
 
 } // namespace headroom

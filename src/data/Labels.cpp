@@ -116,7 +116,7 @@ void checkForLabelLists(std::span<const std::string> classes, std::vector<Proble
         problems.push_back(
             {.kind = "label_lists",
              .item = *list,
-             .message = fmt::format("\"{}\" counts as one class, but looks like a list. If a clip can have "
+             .message = fmt::format("\"{}\" counts as one class, but looks like a list. If an example can have "
                                     "several labels, turn on multi_label.",
                                     *list),
              .classes = {*list}});
@@ -155,7 +155,7 @@ std::set<std::string> classesNamed(const std::vector<std::string>& names, const 
             found = std::ranges::find(present, looseName(name), looseName);
         }
         if (found == present.end()) {
-            throw badInput("classes names \"{}\", but no clip has that label. The classes are {}.", name,
+            throw badInput("classes names \"{}\", but nothing has that label. The classes are {}.", name,
                            listOfNames(present));
         }
         kept.insert(*found);

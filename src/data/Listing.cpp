@@ -1,6 +1,8 @@
 #include "data/Listing.h"
 
 #include "data/Names.h"
+#include "data/tables/ColumnNames.h"
+#include "text/Languages.h"
 
 #include <algorithm>
 
@@ -45,6 +47,47 @@ std::vector<std::string> Listing::columnNames() const
     return names;
 }
 
+void Listing::addLine(std::string_view file, std::int64_t place, const std::string& split)
+{
+    files.push_back(lineId(file, place));
+    splits.push_back(split);
+    places.push_back({.portion = Portion::Line, .start = place});
+}
+
+void Listing::fillLastRows(std::vector<Column> cells)
+{
+    for (Column& own : cells) {
+        Column& whole = column(own.name);
+        std::ranges::move(own.values, whole.values.end() - std::ssize(own.values));
+        whole.holdsLists = whole.holdsLists || own.holdsLists;
+        own = {};
+    }
+    fillColumns();
+}
+
+void Listing::fillColumns()
+{
+    for (Column& each : columns) {
+        each.values.resize(files.size());
+    }
+}
+
+std::string lineId(std::string_view file, std::int64_t place)
+{
+    return fmt::format("{}#{}", file, place);
+}
+
+void reportEvery(std::size_t index, std::size_t count, std::string_view activity, const Job& job)
+{
+    constexpr std::size_t Step = 4'096;
+    if ((index + 1) % Step == 0) {
+        job.throwIfStopped();
+        job.report({.activity = std::string(activity),
+                    .done = static_cast<std::int64_t>(index + 1),
+                    .total = static_cast<std::int64_t>(count)});
+    }
+}
+
 std::size_t columnPlace(std::span<const std::string> names, std::string_view wanted, std::string_view option)
 {
     if (const auto found = std::ranges::find_if(names, named(wanted)); found != names.end()) {
@@ -54,6 +97,14 @@ std::size_t columnPlace(std::span<const std::string> names, std::string_view wan
         if (std::to_string(place + 1) == wanted) {
             return place;
         }
+    }
+    const std::string_view key = wanted.substr(wanted.starts_with('.') ? 1 : 0);
+    auto found = std::ranges::find_if(names, named(key), lastKeyOf);
+    if (found == names.end()) {
+        found = std::ranges::find_if(names, [&](std::string_view name) { return sameLanguage(name, key); }, lastKeyOf);
+    }
+    if (found != names.end()) {
+        return static_cast<std::size_t>(found - names.begin());
     }
     throw badInput("{} is \"{}\", but there is no such column. Expected a number from 1 to {}, or one of {}.", option,
                    wanted, names.size(), listOfNames(names));

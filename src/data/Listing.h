@@ -2,6 +2,7 @@
 
 #include "data/Dataset.h"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ struct Column {
 };
 
 inline constexpr char ListSeparator = ';';
+/// Takes its place among texts, which have semicolons of their own, until it is known which column is for what.
+inline constexpr char ItemSeparator = '\x1F';
 
 /// Where in its file a row lies.
 struct Place {
@@ -35,7 +38,11 @@ struct Listing {
     std::vector<Problem> problems;
     std::vector<Place> places; ///< a row each; empty if every row is a whole file
     Annotations annotations;
-    std::string backgroundLabel; ///< the label that the layout gave to unmarked sound
+    std::string backgroundLabel;  ///< the label that the layout gave to unmarked sound
+    std::optional<TaskKind> task; ///< that the layout stands for, whatever its values look like
+    bool isAligned = false;       ///< its columns are files, named for their suffixes
+
+    bool holdsTexts() const { return !places.empty() && places.front().portion == Portion::Line; }
 
     /// By name, however it is capitalised or spaced. Null if there is none.
     const Column* find(std::string_view name) const;
@@ -44,9 +51,22 @@ struct Listing {
     /// Adds the column if it is new, with an empty value for every row that lacks one.
     Column& column(std::string_view name);
     std::vector<std::string> columnNames() const;
+
+    /// Adds a row of text, whose cells are still to come.
+    void addLine(std::string_view file, std::int64_t place, const std::string& split);
+    /// Gives these cells to as many of the last rows, and then does as fillColumns().
+    void fillLastRows(std::vector<Column> cells);
+    /// Gives every column a value for every row.
+    void fillColumns();
 };
 
-/// Where `wanted`, a name or a number from 1, is among `names`. Throws BadInput that names `option` and lists them.
+std::string lineId(std::string_view file, std::int64_t place);
+
+/// For a loop over `count` things: now and then, reports its progress and throws if the job is stopped.
+void reportEvery(std::size_t index, std::size_t count, std::string_view activity, const Job& job);
+
+/// Where `wanted` is among `names`: a name, a number from 1, a nested key, a suffix or a language. Throws BadInput that
+/// names `option` and lists them.
 std::size_t columnPlace(std::span<const std::string> names, std::string_view wanted, std::string_view option);
 
 } // namespace headroom

@@ -8,6 +8,7 @@
 #include "data/SplitNames.h"
 #include "data/Splitter.h"
 #include "data/layouts/Layout.h"
+#include "system/Memory.h"
 
 #include <algorithm>
 
@@ -18,12 +19,25 @@ namespace headroom {
 Dataset openDataset(const Options& chosen, DataUse use, const Job& job)
 {
     // A reference job's preset may say how much to take and to hold out.
-    const Options options = use == DataUse::Training ? withDefaults(chosen, {}) : chosen;
+    Options options = use == DataUse::Training ? withDefaults(chosen, {}) : chosen;
+    if (use == DataUse::Evaluation) {
+        options.unset("max_train_samples"); // which would keep rows from being read
+    }
     Dataset dataset = indexSources(options, job);
     const std::vector<Rows> identical =
         use == DataUse::Training ? findIdenticalFiles(dataset, job) : std::vector<Rows>();
     splitDataset(dataset, options, use, identical);
     checkDataset(dataset, use, identical);
+    if (dataset.texts) {
+        releaseFreeMemory(); // that of the tables
+    }
+    const auto asks = [](const Problem& problem) {
+        return problem.kind == UnclearColumns || problem.kind == "no_targets";
+    };
+    if (const auto question = std::ranges::find_if(dataset.problems, asks);
+        use == DataUse::Evaluation && question != dataset.problems.end()) {
+        throw badInput("{}", question->message);
+    }
     return dataset;
 }
 
@@ -31,7 +45,8 @@ std::optional<Dataset> previewDataset(const Options& options, const Job& job)
 {
     constexpr std::size_t Shown = 300;
     const Json& data = options.value("data");
-    if (!data.is_string() || isRemote(options.text("data"))) {
+    if (!data.is_string() || isRemote(options.text("data")) ||
+        !infoOf(chosenTask(options).value_or(TaskKind::AudioClassification)).hears) {
         return std::nullopt;
     }
     const Source source = findSource(options.text("data"), job, Shown);

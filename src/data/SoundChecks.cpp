@@ -248,7 +248,7 @@ private:
 
 std::vector<Problem> checkSounds(const Dataset& dataset, const Job& job)
 {
-    return Listener(dataset, job).run();
+    return infoOf(dataset.task).hears ? Listener(dataset, job).run() : std::vector<Problem>();
 }
 
 } // namespace headroom

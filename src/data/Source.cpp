@@ -3,6 +3,7 @@
 #include "data/Demo.h"
 #include "data/Names.h"
 #include "data/parquet/ShardSources.h"
+#include "data/tables/TableText.h"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-constexpr std::string_view Expected = "a folder of sound files, a table that lists them, or Parquet files";
+constexpr std::string_view Expected = "a folder of sound files or texts, a table, or Parquet files";
 
 /// A table in a folder such as meta/ describes the sound beside that folder. Any other folder's parent is left alone:
 /// it might be the user's whole home.
@@ -27,7 +28,8 @@ fs::path rootOfTable(const fs::path& table)
 
 Source tableSource(const fs::path& given, const Job& job)
 {
-    if (!hasTableExtension(given) && caseless(given.extension().string()) != ".txt") {
+    const bool isNamedSo = hasTableExtension(given) || caseless(given.extension().string()) == ".txt";
+    if (!isNamedSo && (hasAudioExtension(given) || !fs::is_regular_file(given) || !looksLikeText(given))) {
         throw badInput("{} is {}. Expected {}.", given.string(),
                        hasAudioExtension(given) ? "a single sound file" : "not a kind of file that Headroom can read",
                        Expected);
@@ -45,17 +47,10 @@ Source folderSource(const fs::path& given, const Job& job, std::size_t mostSound
     const fs::path folder = fs::canonical(given);
     Source source{
         .path = folder, .title = composed(folder.filename().string()), .tree = scanFolder(folder, job, mostSounds)};
-    const FileTree& tree = source.tree;
-    if (!tree.parquetFiles.empty()) {
+    if (!source.tree.parquetFiles.empty()) {
         source.card = cardIn(folder);
     }
-    if (!tree.sounds.empty() || !tree.tables.empty() || !tree.parquetFiles.empty()) {
-        return source;
-    }
-    if (!tree.problems.empty()) {
-        throw badInput("{}", tree.problems.front().message);
-    }
-    throw badInput("{} holds no sound files. Expected {}.", folder.string(), Expected);
+    return source;
 }
 
 } // namespace

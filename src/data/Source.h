@@ -21,8 +21,7 @@ struct Source {
     bool isConverted = false; ///< it is the Hub's own Parquet copy: SUBSET/SPLIT/0000.parquet
 };
 
-/// Throws BadInput unless `name` is the demo, a table, a Parquet file, a data set on the Hub, or a folder that holds
-/// sound files, a table or Parquet files.
+/// Throws BadInput unless `name` is the demo, a folder, a file of text, a Parquet file, or a data set on the Hub.
 /// Lists at most `mostSounds` of a folder's sound files.
 Source findSource(const std::string& name, const Job& job, std::size_t mostSounds = AllSounds);
 

@@ -1,5 +1,6 @@
 #include "data/SourceClips.h"
 
+#include "data/Checks.h"
 #include "data/Holdout.h"
 #include "data/Labels.h"
 #include "data/Location.h"
@@ -7,6 +8,10 @@
 #include "data/SplitNames.h"
 #include "data/Splitter.h"
 #include "data/layouts/Layout.h"
+#include "data/texts/TextRoles.h"
+#include "data/texts/Transcripts.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -16,21 +21,47 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-SourceClips listed(const std::string& name, const Options& options, const Job& job)
+SourceClips listed(const Source& found, const Options& options, const Job& job)
 {
-    const Source source = findSource(name, job);
-    return {.path = source.path,
-            .root = source.tree.root,
-            .title = source.title,
-            .synthetic = source.synthetic,
-            .listing = listSource(source, options, job)};
+    return {.path = found.path,
+            .root = found.tree.root,
+            .title = found.title,
+            .synthetic = found.synthetic,
+            .listing = listSource(found, options, job)};
 }
 
-void makeClips(SourceClips& source, const Options& options)
+/// Settles the task, and returns the options with the label's column named, unless it is audio classification.
+Options chooseTask(SourceClips& source, const FileTree& tree, Options options, const Job& job)
 {
     Listing& listing = source.listing;
-    source.roles = chooseRoles(listing, options, listing.problems);
-    source.clips = clipsOf(listing, source.roles);
+    const TextRoles roles =
+        listing.holdsTexts() ? textRolesOf(listing, options) : findTranscripts(listing, tree, options, job);
+    source.task = roles.task;
+    source.inputs = roles.inputs;
+    if (roles.task != TaskKind::AudioClassification) {
+        std::erase_if(listing.problems, [](const Problem& problem) { return problem.kind == "label_guessed"; });
+        options.set("label_column", roles.label.empty() ? std::string(NoColumn) : roles.label);
+    }
+    if (std::ranges::count(listing.problems, UnclearColumns, &Problem::kind) == 0) {
+        listing.problems.insert(listing.problems.end(), roles.problems.begin(), roles.problems.end());
+    }
+    return options;
+}
+
+void makeClips(SourceClips& source, const FileTree& tree, const Options& options, const Job& job)
+{
+    Listing& listing = source.listing;
+    source.roles = chooseRoles(listing, chooseTask(source, tree, options, job), listing.problems);
+    if (listing.holdsTexts()) {
+        source.roles.input = fmt::to_string(fmt::join(source.inputs, ","));
+        flattenLists(listing, infoOf(source.task).classifies ? source.roles.label : "");
+    }
+    // An output is no label, but `classes` may still choose among the outputs.
+    ColumnRoles roles = source.roles;
+    if (!infoOf(source.task).classifies && options.list("classes").empty()) {
+        roles.label.clear();
+    }
+    source.clips = clipsOf(listing, roles);
     listing.files = std::vector<std::string>();
     listing.splits = std::vector<std::string>();
     listing.places = std::vector<Place>();
@@ -69,15 +100,20 @@ void renameOwnSplits(SourceClips& source, const Options& own, const Options& opt
     }
 }
 
-Options optionsForEvalData(Options options, const Listing& listing, const ColumnRoles& roles,
+Options optionsForEvalData(Options options, const Listing& listing, const SourceClips& first,
                            const std::vector<std::string>& classes)
 {
+    const ColumnRoles& roles = first.roles;
     const auto isClass = [&](const std::string& label) {
         return std::ranges::binary_search(classes, label, NaturalOrder{});
     };
     if (const Column* labels = listing.find(roles.label);
-        labels != nullptr && std::ranges::any_of(labels->values, isClass)) {
+        labels != nullptr && (!infoOf(first.task).classifies || std::ranges::any_of(labels->values, isClass))) {
         options.set("label_column", labels->name);
+    }
+    if (!first.inputs.empty() &&
+        std::ranges::all_of(first.inputs, [&](const std::string& name) { return listing.find(name) != nullptr; })) {
+        options.set("input_column", roles.input);
     }
     options.set("group_column", listing.find(roles.group) != nullptr ? roles.group : std::string(NoColumn));
     options.set("fold_column", NoColumn);
@@ -125,7 +161,6 @@ void SourceClips::rebase(const fs::path& newRoot)
         if (isItsOwnGroup) {
             clip.entry.group = clip.entry.file();
         }
-        clip.row.reset();
     }
     Annotations annotations;
     for (auto& [file, marks] : listing.annotations) {
@@ -137,9 +172,10 @@ void SourceClips::rebase(const fs::path& newRoot)
 
 SourceClips listClips(const Options& own, const Options& options, const Job& job)
 {
-    SourceClips source = listed(own.text("data"), own, job);
+    const Source found = findSource(own.text("data"), job);
+    SourceClips source = listed(found, own, job);
     const std::string label = composed(own.text("label"));
-    makeClips(source, label.empty() ? own : own.overriddenBy({{"label_column", NoColumn}}));
+    makeClips(source, found.tree, label.empty() ? own : own.overriddenBy({{"label_column", NoColumn}}), job);
     if (!label.empty()) {
         for (ListedClip& clip : source.clips) {
             clip.labels = {label};
@@ -149,16 +185,22 @@ SourceClips listClips(const Options& own, const Options& options, const Job& job
     return source;
 }
 
-SourceClips listEvalClips(const Options& options, const ColumnRoles& roles, const std::vector<std::string>& classes,
+SourceClips listEvalClips(const Options& options, const SourceClips& first, const std::vector<std::string>& classes,
                           const Job& job)
 {
-    SourceClips source = listed(options.text("eval_data"), options, job);
-    makeClips(source, optionsForEvalData(options, source.listing, roles, classes));
+    Options own = withTask(options, first.task);
+    own.unset("max_train_samples");
+    own.unset("take");
+    const Source found = findSource(options.text("eval_data"), job);
+    SourceClips source = listed(found, own, job);
+    makeClips(source, found.tree, optionsForEvalData(own, source.listing, first, classes), job);
+    std::erase_if(source.listing.problems, [](const Problem& problem) { return problem.kind == "direction_guessed"; });
     if (const std::string split = splitNamedBy("eval_split", source, options); !split.empty()) {
         std::erase_if(source.clips, [&](const ListedClip& clip) { return clip.entry.splitName != split; });
     }
-    if (classesOf(source.clips).empty()) {
-        throw badInput("No labels were found in eval_data, {}. Arrange it as the data is.", source.path.string());
+    if (infoOf(first.task).classifies ? classesOf(source.clips).empty() : source.roles.label.empty()) {
+        throw badInput("No {} were found in eval_data, {}. Arrange it as the data is.", answersOf(first.task),
+                       source.path.string());
     }
     for (ListedClip& clip : source.clips) {
         clip.entry.splitName = EvalDataSplit;
@@ -166,7 +208,7 @@ SourceClips listEvalClips(const Options& options, const ColumnRoles& roles, cons
     return source;
 }
 
-void takeClips(std::vector<ListedClip>& clips, const Options& own)
+void takeClips(std::vector<ListedClip>& clips, const Options& own, TaskKind task)
 {
     const auto most = static_cast<std::size_t>(own.optionalInteger("take").value_or(std::ssize(clips)));
     if (most >= clips.size()) {
@@ -180,7 +222,7 @@ void takeClips(std::vector<ListedClip>& clips, const Options& own)
     const Random random(static_cast<std::uint64_t>(own.integer("seed")), Stream::Subset);
     Rows kept;
     for (auto& [name, rows] : splits) {
-        rows = own.isSet("label") ? rows : sampleAcrossClasses(labels, rows, most, random);
+        rows = own.isSet("label") || !infoOf(task).classifies ? rows : sampleAcrossClasses(labels, rows, most, random);
         std::ranges::copy(std::span(rows).first(std::min(most, rows.size())), std::back_inserter(kept));
     }
     std::ranges::sort(kept);

@@ -17,7 +17,9 @@ struct SourceClips {
     std::string title;
     bool synthetic = false;
     Listing listing; ///< its rows' ids, splits and places have gone into `clips`
+    TaskKind task = TaskKind::AudioClassification;
     ColumnRoles roles;
+    std::vector<std::string> inputs; ///< the columns of text that `roles.input` joins
     std::vector<ListedClip> clips;
 
     /// Whether the source itself says that some clip has several labels.
@@ -31,11 +33,11 @@ struct SourceClips {
 /// `own` is one of sourcesOf(options). Throws BadInput if it gives no clips.
 SourceClips listClips(const Options& own, const Options& options, const Job& job);
 
-/// `eval_data`, read as `data` was, as far as it has the same columns. `classes` are those of `data`.
-SourceClips listEvalClips(const Options& options, const ColumnRoles& roles, const std::vector<std::string>& classes,
+/// `eval_data`, read as the `first` source was, as far as it has the same columns. `classes` are those of `data`.
+SourceClips listEvalClips(const Options& options, const SourceClips& first, const std::vector<std::string>& classes,
                           const Job& job);
 
-/// Keeps `take` clips of each split: the first if they share a `label`, else a seeded sample across the classes.
-void takeClips(std::vector<ListedClip>& clips, const Options& own);
+/// Keeps `take` clips of each split: a seeded sample across the classes, or the first if there is but one or none.
+void takeClips(std::vector<ListedClip>& clips, const Options& own, TaskKind task);
 
 } // namespace headroom

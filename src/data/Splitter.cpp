@@ -12,8 +12,6 @@
 namespace headroom {
 namespace {
 
-constexpr double DefaultFraction = 0.2;
-
 class Splitter {
 public:
     Splitter(Dataset& dataset, const Options& options, std::span<const Rows> identical)
@@ -42,7 +40,7 @@ public:
             m_dataset.splitMethod = "no validation";
         } else if (!holdOutWhatIsNamed(pool)) {
             if (fraction || !(holdOutOwnSplit() || holdOutLastFold(pool))) {
-                holdOutFraction(pool, fraction.value_or(DefaultFraction));
+                holdOutFraction(pool, fraction.value_or(DefaultHoldout));
             }
         }
         reportIdleSplits();
@@ -181,8 +179,10 @@ private:
             m_dataset.splitMethod = "no validation";
             m_dataset.problems.push_back(
                 {.kind = "no_validation",
-                 .message = "Nothing can be held out for validation: every class is a single clip or a single group, "
-                            "or a set of identical files. Add recordings, or set group_column to none."});
+                 .message =
+                     fmt::format("Nothing can be held out for validation: {0} is a single {1} or a single group, "
+                                 "or a set of identical {1}s. Add more, or set group_column to none.",
+                                 m_dataset.classes.empty() ? "the data" : "every class", noun())});
         }
     }
 
@@ -196,7 +196,7 @@ private:
                     {.kind = "unused_split",
                      .item = name,
                      .message = fmt::format("The split {}, of {}, is neither trained nor validated on.", name,
-                                            countOf(std::ssize(rows), "clip")),
+                                            countOf(std::ssize(rows), noun())),
                      .severity = Severity::Info});
             }
         }
@@ -214,9 +214,9 @@ private:
                 m_dataset.problems.push_back(
                     {.kind = "unused_source",
                      .item = titles[source],
-                     .message = fmt::format("No clip of {} is trained on. To learn from one of its splits, name that "
+                     .message = fmt::format("No {} of {} is trained on. To learn from one of its splits, name that "
                                             "as the source's own train_split.",
-                                            titles[source])});
+                                            noun(), titles[source])});
             }
         }
     }
@@ -236,6 +236,7 @@ private:
         assign(rest, Split::Unused, UnusedName);
     }
 
+    std::string_view noun() const { return infoOf(m_dataset.task).noun; }
     std::uint64_t seed() const { return static_cast<std::uint64_t>(m_options.integer("seed")); }
 
     Dataset& m_dataset;

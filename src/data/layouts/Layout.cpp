@@ -1,23 +1,34 @@
 #include "data/layouts/Layout.h"
 
-#include <array>
+#include "data/texts/ColumnKinds.h"
+
+#include <algorithm>
 
 namespace headroom {
 namespace {
 
-/// From the one that says most about its data to the one that says least.
-auto layouts()
+// Each list goes from the layout that says most about its data to the one that says least.
+
+std::vector<Layout> soundLayouts()
 {
-    return std::array{parquetLayout(), annotationsLayout(),  speechCommandsLayout(),
-                      tableLayout(),   classFoldersLayout(), fileNamesLayout()};
+    return {parquetLayout(), annotationsLayout(),  speechCommandsLayout(),
+            tableLayout(),   classFoldersLayout(), fileNamesLayout()};
 }
 
-} // namespace
+/// Beside Parquet files, the rest is notes.
+std::vector<Layout> textLayouts(const Source& source, const Options& options)
+{
+    if (textShardsLayout().probe(source, options)) {
+        return {textShardsLayout()};
+    }
+    return {alignedFilesLayout(), textFoldersLayout(), textTablesLayout()};
+}
 
-Listing listSource(const Source& source, const Options& options, const Job& job)
+/// If none fits, it has no rows, and their problems.
+Listing firstThatFits(const std::vector<Layout>& layouts, const Source& source, const Options& options, const Job& job)
 {
     std::vector<Problem> problems = source.tree.problems;
-    for (const Layout& layout : layouts()) {
+    for (const Layout& layout : layouts) {
         if (!layout.probe(source, options)) {
             continue;
         }
@@ -29,8 +40,63 @@ Listing listSource(const Source& source, const Options& options, const Job& job)
             return listing;
         }
     }
-    throw badInput("{} gives no sound files. {}", source.path.string(),
-                   problems.empty() ? "Expected a table beside the sound that it lists." : problems.front().message);
+    return {.problems = std::move(problems)};
+}
+
+Listing listSounds(const Source& source, const Options& options, const Job& job)
+{
+    Listing listing = firstThatFits(soundLayouts(), source, options, job);
+    if (!listing.files.empty()) {
+        return listing;
+    }
+    const std::optional<TaskKind> task = chosenTask(options);
+    const std::string need = task ? fmt::format(", which the task {} needs", infoOf(*task).name) : "";
+    if (listing.problems.empty()) {
+        throw badInput("{} holds no sound files{}. Expected a folder of them, a table beside them, or Parquet files.",
+                       source.path.string(), task ? need : " or texts");
+    }
+    throw badInput("{} gives no sound files{}. {}", source.path.string(), need, listing.problems.front().message);
+}
+
+Listing listTexts(const Source& source, const Options& options, const Job& job)
+{
+    return firstThatFits(textLayouts(source, options), source, options, job);
+}
+
+/// A table of texts may well lie in a folder with sounds that have nothing to do with it.
+Listing listTableAmongSounds(const Source& source, const Options& options, const Job& job)
+{
+    try {
+        return listSounds(source, options, job);
+    } catch (const Error& error) {
+        Listing texts = error.kind() == ErrorKind::BadInput ? listTexts(source, options, job) : Listing();
+        if (texts.files.empty() || std::ranges::none_of(texts.columns, looksLikeProse)) {
+            throw;
+        }
+        return texts;
+    }
+}
+
+} // namespace
+
+Listing listSource(const Source& source, const Options& options, const Job& job)
+{
+    const std::optional<TaskKind> task = chosenTask(options);
+    if (task ? infoOf(*task).hears : !source.tree.sounds.empty()) {
+        return (!task && source.isTable ? listTableAmongSounds : listSounds)(source, options, job);
+    }
+    Listing listing = listTexts(source, options, job);
+    if (!listing.files.empty()) {
+        return listing;
+    }
+    if (!task) {
+        return listSounds(source, options, job);
+    }
+    throw badInput("{} gives no texts, which the task {} needs. {}", source.path.string(), infoOf(*task).name,
+                   listing.problems.empty()
+                       ? "Expected a table of them, Parquet files, a pair of files such as train.en "
+                         "and train.de, or a folder of .txt files for each class."
+                       : listing.problems.front().message);
 }
 
 } // namespace headroom

@@ -24,6 +24,12 @@ Layout tableLayout();
 Layout classFoldersLayout();
 Layout fileNamesLayout();
 
+// Of texts. With no `task` given, they give no rows and no problems for what is meant as a list of sounds.
+Layout textShardsLayout();
+Layout alignedFilesLayout();
+Layout textFoldersLayout();
+Layout textTablesLayout();
+
 /// Lists a source with the first layout that fits. Throws BadInput if none does.
 Listing listSource(const Source& source, const Options& options, const Job& job);
 

@@ -21,10 +21,6 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-constexpr std::int64_t MostRows = 5'000'000;
-/// If none of so many shards has sound, the thousands after them are not fetched to find the same.
-constexpr std::size_t MostTries = 8;
-
 struct ListedShard {
     ChosenShard shard;
     ShardTable table;
@@ -35,7 +31,7 @@ void requireSomeSound(const Source& source, const std::vector<ListedShard>& shar
                       const Job& job)
 {
     std::vector<std::string> faults;
-    for (const ListedShard& listed : std::span(shards).first(std::min(shards.size(), MostTries))) {
+    for (const ListedShard& listed : std::span(shards).first(std::min(shards.size(), MostShardTries))) {
         try {
             chooseSound(Shard(locationOf(source.tree.root, listed.shard.file), job), options);
             return;
@@ -58,7 +54,7 @@ bool isStrayTable(const Source& source, const ChosenShard& shard, const SoundCol
 
 bool takesFirstRows(const Options& options)
 {
-    return options.isSet("label") && options.isSet("take");
+    return (options.isSet("label") || chosenTask(options) == TaskKind::SpeechRecognition) && options.isSet("take");
 }
 
 /// `claimed` adds up the rows of all shards, and one that takes it past the limit is not read.
@@ -75,7 +71,7 @@ void readShard(ListedShard& listed, const Source& source, const Options& options
         }
         problem.kind = "unreadable";
         claimed += std::min(shard.footer().rows, mostRows);
-        if (claimed <= MostRows) {
+        if (claimed <= MostListedRows) {
             listed.table = readShardTable(shard, options, mostRows);
         }
     } catch (const Error& error) {
@@ -85,9 +81,9 @@ void readShard(ListedShard& listed, const Source& source, const Options& options
         problem.message = error.what();
         listed.problem = std::move(problem);
     }
-    if (claimed > MostRows) {
+    if (claimed > MostListedRows) {
         throw badInput("{} has more than {}. Choose a subset, a folder or some files of it{}.", source.path.string(),
-                       countOf(MostRows, "row"), takesFirstRows(options) ? "" : ", or give it a label and take");
+                       countOf(MostListedRows, "row"), takesFirstRows(options) ? "" : ", or give it a label and take");
     }
 }
 
@@ -104,7 +100,8 @@ bool rowsMayHaveSplits(const ListedShard& listed)
     });
 }
 
-/// With one label, a split's first rows are as good as any. False if only a full listing can tell which those are.
+/// With one label or none, a split's first rows are as good as any. False if only a full listing can tell which those
+/// are.
 bool readFirstRows(std::vector<ListedShard>& shards, const Source& source, const Options& options, const Job& job)
 {
     std::atomic<std::int64_t> claimed = 0;
@@ -130,25 +127,19 @@ void readShards(std::vector<ListedShard>& shards, const Source& source, const Op
     std::atomic<std::int64_t> claimed = 0;
     forEachWithJob(shards.size(), "Listing " + source.title, job, [&](std::size_t index, const Job& own) {
         shards[index].table = {};
-        readShard(shards[index], source, options, MostRows + 1, claimed, own);
+        readShard(shards[index], source, options, MostListedRows + 1, claimed, own);
     });
 }
 
 void append(Listing& listing, ListedShard& listed)
 {
     ShardTable& table = listed.table;
-    const auto start = std::ssize(listing.files);
     for (std::int64_t row = 0; row < table.rows; ++row) {
         listing.files.push_back(rowId(listed.shard.file, row, table.chosenColumn));
         listing.places.push_back({.portion = Portion::Row, .start = row});
     }
     listing.splits.resize(listing.files.size(), listed.shard.split);
-    for (Column& own : table.columns) {
-        Column& column = listing.column(own.name);
-        std::ranges::move(own.values, column.values.begin() + start);
-        column.holdsLists = column.holdsLists || own.holdsLists;
-    }
-    table.columns.clear();
+    listing.fillLastRows(std::exchange(table.columns, {}));
     if (listing.guesses.input.empty()) {
         listing.guesses.input = table.pathColumn;
     }
@@ -243,9 +234,6 @@ Listing list(const Source& source, const Options& options, const Job& job)
     Listing listing;
     for (ListedShard& listed : shards) {
         append(listing, listed);
-    }
-    for (Column& column : listing.columns) {
-        column.values.resize(listing.files.size());
     }
     if (listing.files.empty() && listing.problems.empty()) {
         listing.problems.push_back({.kind = "unreadable", .message = "Its Parquet files have no rows."});

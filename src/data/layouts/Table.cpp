@@ -56,9 +56,7 @@ void appendTable(Listing& listing, SoundTable& table, FirstListings& listedBy, b
         append(column.values, std::move(own.values));
         column.holdsLists = column.holdsLists || own.holdsLists;
     }
-    for (Column& column : listing.columns) {
-        column.values.resize(listing.files.size());
-    }
+    listing.fillColumns();
     std::ranges::move(table.problems, std::back_inserter(listing.problems));
 }
 

@@ -1,7 +1,6 @@
 #include "data/parquet/Shard.h"
 
 #include "core/DataSources.h"
-#include "data/Listing.h"
 #include "data/Parallel.h"
 #include "data/parquet/HubFile.h"
 #include "data/parquet/Rows.h"
@@ -56,10 +55,10 @@ Shard::Shard(std::string location, Job job)
     explained([&] { m_reader = parquetModule().open({.size = m_size, .readAt = readAt}); });
 }
 
-std::vector<std::string> Shard::cells(int group, int column, std::int64_t rows, std::int64_t mostBytes)
+std::vector<std::string> Shard::cells(int group, int column, std::int64_t rows, std::int64_t mostBytes, char separator)
 {
     std::vector<std::string> result;
-    explained([&] { result = m_reader->cells(group, column, rows, ListSeparator, mostBytes); });
+    explained([&] { result = m_reader->cells(group, column, rows, separator, mostBytes); });
     return result;
 }
 

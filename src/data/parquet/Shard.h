@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Job.h"
+#include "data/Listing.h"
 #include "data/parquet/ParquetModule.h"
 
 #include <functional>
@@ -14,6 +15,8 @@ namespace headroom {
 /// Throws BadInput that names it if it is at fault, and otherwise as HubFile does.
 class Shard {
 public:
+    static constexpr std::int64_t AnyBytes = std::numeric_limits<std::int64_t>::max();
+
     Shard(std::string location, Job job);
 
     const std::string& location() const { return m_location; }
@@ -23,8 +26,8 @@ public:
     const ShardFooter& footer() const { return m_reader->footer(); }
 
     /// As ShardReader's.
-    std::vector<std::string> cells(int group, int column, std::int64_t rows,
-                                   std::int64_t mostBytes = std::numeric_limits<std::int64_t>::max());
+    std::vector<std::string> cells(int group, int column, std::int64_t rows, std::int64_t mostBytes = AnyBytes,
+                                   char separator = ListSeparator);
     void unpack(int group, int column, std::int64_t rows, const ByteSink& sink, std::vector<ValueExtent>& extents);
 
 private:

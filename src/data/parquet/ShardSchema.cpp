@@ -48,14 +48,14 @@ std::string structOf(const std::string& name)
     return name.ends_with(".bytes") || name.ends_with(".path") ? name.substr(0, name.rfind('.')) : name;
 }
 
+} // namespace
+
 bool soundsLikeSound(const std::string& name)
 {
     const std::string folded = caseless(name);
     return std::ranges::any_of(std::array{"audio", "wav", "speech", "sound", "flac", "mp3", "ogg"},
                                [&](const char* word) { return folded.find(word) != std::string::npos; });
 }
-
-} // namespace
 
 ShardSchema::ShardSchema(const ShardFooter& footer)
     : m_columns(footer.columns)

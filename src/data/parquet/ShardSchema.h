@@ -18,6 +18,9 @@ struct SoundColumns {
     int main() const { return bytes.value_or(path.value_or(0)); }
 };
 
+/// Whether a column's name has a word such as audio or wav.
+bool soundsLikeSound(const std::string& name);
+
 /// What a shard's columns mean, going by their names and by the features that the datasets library recorded.
 class ShardSchema {
 public:

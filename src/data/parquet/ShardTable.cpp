@@ -15,20 +15,10 @@ namespace headroom {
 namespace {
 
 using Kind = ShardColumn::Kind;
-using Cells = std::vector<std::vector<std::string>>; ///< by column
 
 // Embeddings, tokens and tables of features are not worth fetching or holding, unless an option names them.
 constexpr std::int64_t MostBytesACell = 1024;
 constexpr std::size_t MostColumns = 64;
-
-bool isSmall(const ShardFooter& footer, int column)
-{
-    std::int64_t bytes = 0;
-    for (const RowGroup& group : footer.groups) {
-        bytes += group.bytes[column];
-    }
-    return bytes <= MostBytesACell * footer.rows;
-}
 
 /// Whether an option names it, or its own name gives it a part.
 bool isNamed(const std::string& column, const Options& options)
@@ -58,13 +48,16 @@ std::vector<ListedColumn> listedColumns(const ShardFooter& footer, const ShardSc
     const bool hasLabel = options.isSet("label") || options.isSet("label_column");
     const std::string likelyLabel = hasLabel ? "" : columnNamed(names, LabelColumnNames);
     const std::string likelyGroup = columnNamed(names, GroupColumnNames);
+    const bool transcribes = chosenTask(options) == TaskKind::SpeechRecognition && !hasLabel;
+    const std::string transcript = transcribes ? columnNamed(names, TranscriptColumnNames) : "";
     std::vector<ListedColumn> listed;
     for (int place = 0; place < std::ssize(footer.columns); ++place) {
         const ShardColumn& column = footer.columns[place];
         const bool isText =
             column.kind == Kind::Text || column.kind == Kind::Whole || (column.kind == Kind::Real && !column.isList);
-        const bool matters = place == path || schema.classNames(place) != nullptr || isNamed(column.name, options);
-        if (isText && (matters || (listed.size() < MostColumns && isSmall(footer, place)))) {
+        const bool matters = place == path || schema.classNames(place) != nullptr || isNamed(column.name, options) ||
+                             column.name == transcript;
+        if (isText && (matters || (listed.size() < MostColumns && hasSmallCells(footer, place)))) {
             listed.push_back(
                 {.place = place, .isNeeded = matters || column.name == likelyLabel || column.name == likelyGroup});
         }
@@ -92,9 +85,9 @@ std::optional<std::vector<std::string>> spareCells(Shard& shard, int group, int 
 }
 
 /// A group at a time, as the file has them. A column that is dropped has no cells.
-Cells readCells(Shard& shard, const std::vector<ListedColumn>& columns, std::int64_t rows)
+ShardCells readCells(Shard& shard, const std::vector<ListedColumn>& columns, std::int64_t rows)
 {
-    Cells cells(columns.size());
+    ShardCells cells(columns.size());
     std::vector<std::int64_t> room(columns.size(), MostBytesACell * rows);
     const std::vector<RowGroup>& groups = shard.footer().groups;
     for (int group = 0; group < std::ssize(groups) && groups[group].firstRow < rows; ++group) {
@@ -115,29 +108,17 @@ Cells readCells(Shard& shard, const std::vector<ListedColumn>& columns, std::int
     return cells;
 }
 
-/// A remote shard costs a request for each row group, and the window lists the data again at each change.
-Cells cachedCells(Shard& shard, const std::vector<ListedColumn>& columns, std::int64_t rows)
+} // namespace
+
+bool hasSmallCells(const ShardFooter& footer, int column)
 {
-    std::string key = fmt::format("{}\n{} rows of", shard.version(), rows);
-    for (const auto [place, isNeeded] : columns) {
-        key += fmt::format(" {}{}", place, isNeeded ? "!" : "?");
+    std::int64_t bytes = 0;
+    for (const RowGroup& group : footer.groups) {
+        bytes += group.bytes[column];
     }
-    const Json kept = Json::from_cbor(findCachedText(key).value_or(""), /*strict=*/true, /*allow_exceptions=*/false);
-    const auto isWhole = [&](const Json& column) {
-        return column.is_array() && (column.empty() || std::ssize(column) == rows) &&
-               std::ranges::all_of(column, &Json::is_string);
-    };
-    if (kept.is_array() && kept.size() == columns.size() && std::ranges::all_of(kept, isWhole)) {
-        return kept.get<Cells>();
-    }
-    Cells cells = readCells(shard, columns, rows);
-    std::string packed;
-    Json::to_cbor(Json(cells), packed);
-    keepCachedText(key, packed);
-    return cells;
+    return bytes <= MostBytesACell * footer.rows;
 }
 
-/// A number that has no name stays as it is.
 std::string withClassNames(std::string_view cell, const std::vector<std::string>& names)
 {
     std::vector<std::string_view> labels;
@@ -152,7 +133,27 @@ std::string withClassNames(std::string_view cell, const std::vector<std::string>
     return fmt::to_string(fmt::join(labels, std::string_view(&ListSeparator, 1)));
 }
 
-} // namespace
+ShardCells cachedCells(const Shard& shard, std::string_view what, std::size_t columns, std::int64_t rows,
+                       const std::function<ShardCells()>& read)
+{
+    if (!isRemote(shard.location())) {
+        return read();
+    }
+    const std::string key = fmt::format("{}\n{}", shard.version(), what);
+    const Json kept = Json::from_cbor(findCachedText(key).value_or(""), /*strict=*/true, /*allow_exceptions=*/false);
+    const auto isWhole = [&](const Json& column) {
+        return column.is_array() && (column.empty() || std::ssize(column) == rows) &&
+               std::ranges::all_of(column, &Json::is_string);
+    };
+    if (kept.is_array() && kept.size() == columns && std::ranges::all_of(kept, isWhole)) {
+        return kept.get<ShardCells>();
+    }
+    ShardCells cells = read();
+    std::string packed;
+    Json::to_cbor(Json(cells), packed);
+    keepCachedText(key, packed);
+    return cells;
+}
 
 SoundColumns chooseSound(const Shard& shard, const Options& options)
 {
@@ -193,7 +194,12 @@ ShardTable readShardTable(Shard& shard, const Options& options, std::int64_t mos
         const auto path = std::ranges::find(listed, *sound.path, &ListedColumn::place);
         (path == listed.end() ? listed.emplace_back() : *path) = {.place = *sound.path};
     }
-    Cells cells = (isRemote(shard.location()) ? cachedCells : readCells)(shard, listed, table.rows);
+    std::string what = fmt::format("{} rows of", table.rows);
+    for (const auto [place, isNeeded] : listed) {
+        what += fmt::format(" {}{}", place, isNeeded ? "!" : "?");
+    }
+    ShardCells cells =
+        cachedCells(shard, what, listed.size(), table.rows, [&] { return readCells(shard, listed, table.rows); });
     for (std::size_t at = 0; at < listed.size(); ++at) {
         if (std::ssize(cells[at]) < table.rows) {
             continue;

@@ -12,6 +12,23 @@
 
 namespace headroom {
 
+inline constexpr std::int64_t MostListedRows = 5'000'000;
+/// If none of so many shards has what is sought, the thousands after them are not fetched to find the same.
+inline constexpr std::size_t MostShardTries = 8;
+
+using ShardCells = std::vector<std::vector<std::string>>; ///< by column
+
+/// Whether a column is worth fetching though nothing names it.
+bool hasSmallCells(const ShardFooter& footer, int column);
+
+/// A ClassLabel's cell with names for its numbers. One that has no name stays as it is, and -1 is dropped.
+std::string withClassNames(std::string_view cell, const std::vector<std::string>& names);
+
+/// What `read` gives, which `what` tells from all else that is read of the shard. That of a remote one is kept, as it
+/// costs a request for each row group, and the window lists the data again at each change.
+ShardCells cachedCells(const Shard& shard, std::string_view what, std::size_t columns, std::int64_t rows,
+                       const std::function<ShardCells()>& read);
+
 /// A shard's first rows, without their sound.
 struct ShardTable {
     std::int64_t rows = 0;

@@ -6,12 +6,22 @@
 
 namespace headroom {
 
+std::string_view lastKeyOf(std::string_view column)
+{
+    return column.substr(column.rfind('.') + 1);
+}
+
+bool isAmong(std::string_view name, std::span<const std::string_view> names)
+{
+    return std::ranges::find(names, looseName(name)) != names.end();
+}
+
 std::string columnNamed(std::span<const std::string> columns, std::span<const std::string_view> names)
 {
     for (const bool nested : {false, true}) {
         for (const std::string_view name : names) {
             const auto found = std::ranges::find_if(columns, [&](std::string_view column) {
-                return looseName(nested ? column.substr(column.rfind('.') + 1) : column) == name;
+                return looseName(nested ? lastKeyOf(column) : column) == name;
             });
             if (found != columns.end()) {
                 return *found;
@@ -23,12 +33,12 @@ std::string columnNamed(std::span<const std::string> columns, std::span<const st
 
 bool isFileColumnName(std::string_view name)
 {
-    return std::ranges::find(FileColumnNames, looseName(name)) != FileColumnNames.end();
+    return isAmong(name, FileColumnNames);
 }
 
 bool isLabelColumnName(std::string_view name)
 {
-    return std::ranges::find(LabelColumnNames, looseName(name)) != LabelColumnNames.end();
+    return isAmong(name, LabelColumnNames);
 }
 
 bool isRowNumberName(std::string_view name)

@@ -21,6 +21,29 @@ inline constexpr auto LabelColumnNames =
 inline constexpr auto GroupColumnNames =
     std::to_array<std::string_view>({"src file", "fsid", "speaker", "speaker id", "client id"});
 
+inline constexpr auto TranscriptColumnNames =
+    std::to_array<std::string_view>({"transcription", "transcript", "sentence", "text", "normalized text",
+                                     "normalized transcription", "raw transcription", "raw text", "utterance text"});
+
+// Of tables of texts.
+
+inline constexpr auto InputColumnNames = std::to_array<std::string_view>(
+    {"text",     "sentence", "input",        "inputs",  "input text",  "source text", "article",
+     "document", "dialogue", "prompt",       "review",  "review text", "message",     "sms",
+     "tweet",    "comment",  "comment text", "content", "body",        "utterance"});
+
+inline constexpr auto TargetColumnNames =
+    std::to_array<std::string_view>({"target text", "output", "outputs", "output text", "summary", "highlights",
+                                     "translation", "completion", "response", "answer", "reference"});
+
+/// Beside LabelColumnNames.
+inline constexpr auto TextLabelColumnNames =
+    std::to_array<std::string_view>({"sentiment", "intent", "topic", "emotion", "polarity", "class index"});
+
+/// "de" for translation.de.
+std::string_view lastKeyOf(std::string_view column);
+bool isAmong(std::string_view name, std::span<const std::string_view> names);
+
 /// The first of `columns` that has the likeliest of `names`, or else a nested key that ends in it. Empty for none.
 std::string columnNamed(std::span<const std::string> columns, std::span<const std::string_view> names);
 

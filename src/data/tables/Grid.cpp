@@ -1,6 +1,7 @@
 #include "data/tables/Grid.h"
 
 #include "core/Units.h"
+#include "data/FileTree.h"
 #include "data/Names.h"
 #include "data/tables/JsonTable.h"
 #include "data/tables/Records.h"
@@ -34,7 +35,7 @@ void addRecords(Grid& grid, std::string_view text)
 {
     const auto lines = static_cast<std::size_t>(std::ranges::count(text, '\n'));
     requireRoom(grid.name, lines, 1);
-    forEachRecord(text, [&](Record& record) {
+    (grid.holdsTexts ? forEachTextRecord : forEachRecord)(text, [&](Record& record) {
         grid.addRow(record.line);
         grid.rows.back().cells = static_cast<std::int32_t>(record.cells.size());
         for (std::size_t column = 0; column < record.cells.size(); ++column) {
@@ -47,6 +48,19 @@ void addRecords(Grid& grid, std::string_view text)
             grid.cell(grid.rows.size() - 1, column) = std::move(record.cells[column]);
         }
     });
+}
+
+void addLines(Grid& grid, std::string_view text)
+{
+    grid.named = true;
+    grid.columns.push_back({.name = "text"});
+    std::int64_t number = 0;
+    for (const std::string_view line : linesOf(text)) {
+        if (++number; !line.empty()) {
+            grid.addRow(number);
+            grid.columns.front().values.emplace_back(line);
+        }
+    }
 }
 
 } // namespace
@@ -91,6 +105,23 @@ Grid readGrid(const fs::path& root, const std::string& name)
         addRecords(grid, text);
     }
     grid.finish();
+    return grid;
+}
+
+Grid readTextGrid(const fs::path& root, const std::string& name)
+{
+    Grid grid{.name = name, .holdsTexts = true};
+    std::vector<Problem> problems; // the grid's own are its broken lines, which are counted
+    const std::string text = readWrittenText(root, name, problems);
+    if (isJsonTable(name)) {
+        addJsonRows(grid, text);
+    } else if (hasTableExtension(name) || hasColumns(text)) {
+        addRecords(grid, text);
+    } else {
+        addLines(grid, text);
+    }
+    grid.finish();
+    grid.problems.insert(grid.problems.end(), problems.begin(), problems.end());
     return grid;
 }
 

@@ -63,7 +63,7 @@ void JsonRows::put(std::size_t row, const std::string& column, const JsonText& v
     } else if (const std::string_view item = withoutSpaces(text); !item.empty()) {
         const std::size_t place = placeOf(column);
         std::string& cell = m_grid.cell(row, place);
-        cell.append(cell.empty() ? 0 : 1, ListSeparator).append(item);
+        cell.append(cell.empty() ? 0 : 1, m_grid.holdsTexts ? ItemSeparator : ListSeparator).append(item);
         m_grid.columns[place].holdsLists = true;
     }
 }

@@ -79,7 +79,7 @@ public:
         if (row.isList()) {
             m_rows.addList(row, names);
         } else {
-            m_rows.add(row, "file");
+            m_rows.add(row, m_grid.holdsTexts ? "text" : "file");
         }
     }
 
@@ -131,7 +131,7 @@ private:
             return member.listsSounds() || isFileColumnName(member.key);
         };
         const bool plain = std::ranges::none_of(lists, &Member::holdsRows);
-        const bool familiar = std::ranges::any_of(lists, listsFiles) ||
+        const bool familiar = std::ranges::any_of(lists, listsFiles) || (plain && m_grid.holdsTexts) ||
                               (plain && std::ranges::any_of(lists, isFamiliarColumnName, &Member::key));
         if (lists.size() == members.size() && familiar && !std::ranges::all_of(lists, &Member::holdsRows)) {
             addListedColumns(lists);
@@ -163,7 +163,7 @@ private:
                 ++row;
             });
             if (&column != &columns.front() && row != known) {
-                throw badInput("In {}, the column {} has {} values and {} has {}. Expected one in each for every clip.",
+                throw badInput("In {}, the column {} has {} values and {} has {}. Expected one in each for every row.",
                                m_grid.name, columns.front().key, known - start, column.key, row - start);
             }
         }

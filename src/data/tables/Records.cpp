@@ -14,9 +14,10 @@ constexpr std::size_t SniffedBytes = std::size_t{64} * 1024;
 
 class Parser {
 public:
-    Parser(std::string_view text, char separator)
+    Parser(std::string_view text, char separator, bool quotes = true)
         : m_rest(text)
         , m_separator(separator)
+        , m_quotes(quotes)
     {
     }
 
@@ -73,7 +74,7 @@ private:
     /// Nothing unless the next cell is properly quoted.
     std::optional<std::size_t> closingQuote() const
     {
-        if (!m_rest.starts_with('"')) {
+        if (!m_quotes || !m_rest.starts_with('"')) {
             return std::nullopt;
         }
         std::size_t close = m_rest.find('"', 1);
@@ -93,6 +94,7 @@ private:
 
     std::string_view m_rest;
     char m_separator;
+    bool m_quotes;
     std::int64_t m_line = 1;
     std::int64_t m_strayQuotes = 0;
 };
@@ -120,6 +122,35 @@ char separatorOf(std::string_view text)
     });
 }
 
+/// Takes off Excel's way to state it. The line's end stays, so that the rest keep their numbers.
+char takeSeparator(std::string_view& text)
+{
+    if (!text.starts_with("sep=") || text.find('\n') != 5) {
+        return separatorOf(text);
+    }
+    const char stated = text[4];
+    text.remove_prefix(5);
+    return stated;
+}
+
+bool hasStrayQuotes(std::string_view text, char separator)
+{
+    Parser parser(text.find('"') == std::string_view::npos ? "" : text, separator);
+    while (parser.strayQuotes() == 0) {
+        if (!parser.next()) {
+            return parser.strayQuotes() > 0;
+        }
+    }
+    return true;
+}
+
+void passOn(Parser parser, const std::function<void(Record&)>& use)
+{
+    while (std::optional<Record> record = parser.next()) {
+        use(*record);
+    }
+}
+
 std::vector<Record> recordsOf(std::string_view text)
 {
     std::vector<Record> records;
@@ -131,12 +162,26 @@ std::vector<Record> recordsOf(std::string_view text)
 
 void forEachRecord(std::string_view text, const std::function<void(Record&)>& use)
 {
-    // Excel's way to state the separator. The line's end stays, so that the rest keep their numbers.
-    const bool stated = text.starts_with("sep=") && text.find('\n') == 5;
-    Parser parser(text.substr(stated ? 5 : 0), stated ? text[4] : separatorOf(text));
-    while (std::optional<Record> record = parser.next()) {
-        use(*record);
-    }
+    const char separator = takeSeparator(text);
+    passOn(Parser(text, separator), use);
+}
+
+void forEachTextRecord(std::string_view text, const std::function<void(Record&)>& use)
+{
+    const char separator = takeSeparator(text);
+    passOn(Parser(text, separator, separator != '\t' || !hasStrayQuotes(text, separator)), use);
+}
+
+bool hasColumns(std::string_view text)
+{
+    std::map<std::size_t, std::int64_t> rowsOfWidth;
+    std::int64_t rows = 0;
+    forEachTextRecord(text.substr(0, SniffedBytes), [&](const Record& record) {
+        ++rowsOfWidth[record.cells.size()];
+        ++rows;
+    });
+    return std::ranges::any_of(rowsOfWidth,
+                               [&](const auto& width) { return width.first > 1 && width.second * 5 >= rows * 4; });
 }
 
 std::vector<Record> parseRecords(std::string_view bytes)

@@ -22,6 +22,12 @@ struct Record {
 /// text.
 void forEachRecord(std::string_view text, const std::function<void(Record&)>& use);
 
+/// As that, for a table of texts. Tab-separated rows with a stray quote have no quoting at all, so every quote is kept.
+void forEachTextRecord(std::string_view text, const std::function<void(Record&)>& use);
+
+/// Whether nearly all of its first rows have the same number of cells, and more than one.
+bool hasColumns(std::string_view text);
+
 /// The same rows all at once, of bytes in any encoding.
 std::vector<Record> parseRecords(std::string_view bytes);
 

@@ -15,21 +15,6 @@ namespace headroom {
 namespace {
 
 constexpr std::size_t MostRowsAboveData = 50;
-constexpr std::size_t RowsAReport = 4'096;
-
-/// Up to its last that holds anything.
-std::vector<std::string> cellsOf(const Grid& grid, std::size_t row)
-{
-    std::vector<std::string> cells;
-    cells.reserve(grid.columns.size());
-    for (const Column& column : grid.columns) {
-        cells.push_back(column.values[row]);
-    }
-    while (!cells.empty() && cells.back().empty()) {
-        cells.pop_back();
-    }
-    return cells;
-}
 
 /// Of the rows above the first that names a file, the one most like a header.
 std::optional<std::size_t> headerOf(const Grid& grid, const SoundFinder& finder, const TablePlace& place)
@@ -54,44 +39,6 @@ std::optional<std::size_t> headerOf(const Grid& grid, const SoundFinder& finder,
     return header;
 }
 
-/// R's write.table gives the column of row names no cell in the header.
-bool lacksFirstName(const Grid& grid, std::size_t header)
-{
-    const std::int32_t cells = grid.rows[header].cells + 1;
-    const std::span<const Grid::Row> rows = std::span(grid.rows).subspan(header + 1);
-    if (rows.empty() || std::ssize(grid.columns) < cells ||
-        std::ranges::count(rows, cells, &Grid::Row::cells) != std::ssize(rows)) {
-        return false;
-    }
-    // With file names below "file", it is the last name that is missing.
-    const std::vector<std::string>& first = grid.columns.front().values;
-    return !isFileColumnName(first[header]) || numberIn(first[header + 1]).has_value();
-}
-
-/// Also gives the columns the header's names.
-TableBody findBody(Grid& grid, const SoundFinder& finder, const TablePlace& place)
-{
-    TableBody body{.width = grid.columns.size()};
-    if (!grid.named && !grid.rows.empty()) {
-        const std::optional<std::size_t> header = headerOf(grid, finder, place);
-        body.firstRow = header ? *header + 1 : 0;
-        const std::size_t shift = header && lacksFirstName(grid, *header) ? 1 : 0;
-        body.width = std::min<std::size_t>(body.width, grid.rows[header.value_or(0)].cells + shift);
-        for (std::size_t column = 0; column < grid.columns.size(); ++column) {
-            grid.columns[column].name =
-                header && column >= shift ? grid.columns[column - shift].values[*header] : std::string();
-        }
-    }
-    std::set<std::string> taken{""};
-    for (std::size_t column = 0; column < body.width; ++column) {
-        std::string& name = grid.columns[column].name;
-        for (std::size_t tries = 0; !taken.insert(looseName(name)).second; ++tries) {
-            name = fmt::format("column{}", column + 1 + (tries * body.width));
-        }
-    }
-    return body;
-}
-
 /// Adds the row's file, or else a problem, and says which.
 bool addFile(SoundTable& table, const Grid& grid, const TableBody& body, std::size_t row, const Column& input,
              const SoundFinder& finder)
@@ -105,12 +52,10 @@ bool addFile(SoundTable& table, const Grid& grid, const TableBody& body, std::si
         return false;
     };
 
-    if (std::ranges::any_of(std::span(grid.columns).subspan(body.width),
-                            [row](const Column& column) { return !column.values[row].empty(); })) {
-        return leaveOut("malformed_row",
-                        fmt::format("has {} cells for {} columns, so it is left out. Put quotes around "
-                                    "a value that holds the separator",
-                                    cellsOf(grid, row).size(), body.width));
+    if (std::optional<Problem> problem = checkRowWidth(grid, body, row)) {
+        problem->item = cell.empty() ? table.name : cell;
+        table.problems.push_back(std::move(*problem));
+        return false;
     }
     if (cell.empty()) {
         return leaveOut("missing_file", fmt::format("names no file in the column {}", input.name));
@@ -162,7 +107,7 @@ TablePlace placeOfTable(const fs::path& table)
 SoundTable soundTableOf(Grid grid, const SoundFinder& finder, const std::string& inputColumn, const Job& job)
 {
     SoundTable table{.name = grid.name, .place = placeOfTable(grid.name), .problems = std::move(grid.problems)};
-    const TableBody body = findBody(grid, finder, table.place);
+    const TableBody body = bodyBelow(grid, grid.named ? std::nullopt : headerOf(grid, finder, table.place));
     if (body.firstRow == grid.rows.size() || body.width == 0) {
         throw badInput("{} has no rows of data. {}", table.name,
                        table.problems.empty() ? "Expected a row for each sound file." : table.problems.front().message);
@@ -172,14 +117,10 @@ SoundTable soundTableOf(Grid grid, const SoundFinder& finder, const std::string&
                                                   : columnPlace(namesOf(std::span(grid.columns).first(body.width)),
                                                                 inputColumn, "input_column");
     table.inputColumn = grid.columns[input].name;
+    const std::string activity = "Reading " + table.name;
     std::vector<bool> kept(grid.rows.size());
     for (std::size_t row = body.firstRow; row < grid.rows.size(); ++row) {
-        if ((row + 1) % RowsAReport == 0) {
-            job.throwIfStopped();
-            job.report({.activity = "Reading " + table.name,
-                        .done = static_cast<std::int64_t>(row + 1),
-                        .total = std::ssize(grid.rows)});
-        }
+        reportEvery(row, grid.rows.size(), activity, job);
         kept[row] = addFile(table, grid, body, row, grid.columns[input], finder);
     }
     if (table.files.empty()) {

@@ -6,10 +6,10 @@
 #include "data/annotations/Selections.h"
 #include "data/tables/ColumnNames.h"
 #include "data/tables/Records.h"
+#include "data/tables/TableText.h"
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <ranges>
 #include <set>
 #include <tuple>
@@ -131,10 +131,7 @@ bool mayBeAboutSounds(const Grid& grid, const SoundFinder& finder)
 bool hasLabelHeader(const fs::path& table)
 {
     constexpr std::size_t HeaderRows = 5;
-    std::string start(std::size_t{16} * 1024, '\0');
-    std::ifstream file(table, std::ios::binary);
-    start.resize(static_cast<std::size_t>(file.read(start.data(), std::ssize(start)).gcount()));
-    return std::ranges::any_of(parseRecords(start) | std::views::take(HeaderRows), [](const Record& record) {
+    return std::ranges::any_of(parseRecords(startOf(table)) | std::views::take(HeaderRows), [](const Record& record) {
         return std::ranges::any_of(record.cells, isLabelColumnName);
     });
 }
@@ -241,9 +238,7 @@ std::vector<SoundTable> bestTables(const Source& source, const Options& options,
             listed += table.files.size();
             chosen.push_back(std::move(table));
         } else {
-            others.push_back(passedOver(table.name, fmt::format("{} is read and {} is not. To use that one, open it "
-                                                                "as the data.",
-                                                                chosen.front().name, table.name)));
+            others.push_back(passedOverFor(chosen.front().name, table.name));
         }
     }
 
@@ -277,6 +272,12 @@ std::vector<SoundTable> chooseTables(const Source& source, const Options& option
         }
     }
     return chosen;
+}
+
+Problem passedOverFor(const std::string& chosen, const std::string& table)
+{
+    return passedOver(table,
+                      fmt::format("{} is read and {} is not. To use that one, open it as the data.", chosen, table));
 }
 
 bool isCommonVoice(const SoundTable& table)

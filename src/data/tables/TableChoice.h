@@ -14,6 +14,9 @@ namespace headroom {
 std::vector<SoundTable> chooseTables(const Source& source, const Options& options, const Job& job,
                                      std::vector<Problem>& problems);
 
+/// Says that `table` is not read.
+Problem passedOverFor(const std::string& chosen, const std::string& table);
+
 /// Its splits list only some of the clips, by design.
 bool isCommonVoice(const SoundTable& table);
 

@@ -10,6 +10,8 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <bit>
+#include <fstream>
 #include <utility>
 #include <vector>
 
@@ -17,6 +19,7 @@ namespace headroom {
 namespace {
 
 constexpr std::int64_t LargestTableBytes = std::int64_t{1} << 30U;
+constexpr const char* Legacy = "windows-1252";
 constexpr std::string_view ByteOrderMark = "\xEF\xBB\xBF";
 
 /// ICU works on a copy in UTF-16, so it is given a little at a time. No accent belongs to what is before a comma or a
@@ -32,20 +35,41 @@ std::vector<std::string_view> piecesOf(std::string_view text)
     return pieces;
 }
 
-/// Null for UTF-8.
-const char* encodingOf(const std::string& bytes)
+/// The one that its first bytes give away; null if they do not.
+const char* markedEncodingOf(const std::string& bytes)
 {
     UErrorCode status = U_ZERO_ERROR;
     const std::string_view start = std::string_view(bytes).substr(0, 4);
     const char* marked =
         ucnv_detectUnicodeSignature(bytes.data(), static_cast<std::int32_t>(start.size()), nullptr, &status);
     if (marked != nullptr && std::string_view(marked) != "UTF-7") {
-        return std::string_view(marked) == "UTF-8" ? nullptr : marked;
+        return marked;
     }
     if (start.size() == 4 && std::ranges::count(start, '\0') == 2) {
         return start.front() == '\0' ? "UTF-16BE" : "UTF-16LE";
     }
-    return std::ranges::all_of(piecesOf(bytes), isUtf8) ? nullptr : "windows-1252";
+    return nullptr;
+}
+
+/// Also drops a byte order mark. `encoding` is null for UTF-8.
+void decode(std::string& bytes, const char* encoding)
+{
+    if (encoding != nullptr && std::string_view(encoding) != "UTF-8") {
+        const icu::UnicodeString decoded(bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding);
+        bytes.clear();
+        decoded.toUTF8String(bytes);
+    }
+    bytes.erase(0, bytes.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0);
+}
+
+bool isAllUtf8(std::string_view bytes)
+{
+    return std::ranges::all_of(piecesOf(bytes), isUtf8);
+}
+
+bool isBinary(const std::string& bytes)
+{
+    return markedEncodingOf(bytes) == nullptr && std::ranges::count(bytes, '\0') * 1'000 > std::ssize(bytes);
 }
 
 void compose(std::string& text)
@@ -74,22 +98,7 @@ void unifyLineEnds(std::string& text)
     text.resize(kept);
 }
 
-} // namespace
-
-std::string plainText(std::string bytes)
-{
-    if (const char* encoding = encodingOf(bytes)) {
-        const icu::UnicodeString decoded(bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding);
-        bytes.clear();
-        decoded.toUTF8String(bytes);
-    }
-    bytes.erase(0, bytes.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0);
-    compose(bytes);
-    unifyLineEnds(bytes);
-    return bytes;
-}
-
-std::string readTableText(const std::filesystem::path& file)
+std::string readBytes(const std::filesystem::path& file)
 {
     const File input(file, File::Mode::Read);
     if (input.size() > LargestTableBytes) {
@@ -105,7 +114,103 @@ std::string readTableText(const std::filesystem::path& file)
     if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
         throw badInput("{} is a workbook or a zip archive, not text. Save it as CSV.", file.string());
     }
-    return plainText(std::move(bytes));
+    return bytes;
+}
+
+/// Among line feeds, a lone carriage return is no line end, and would put aligned files out of step.
+void blankLoneReturns(std::string& text)
+{
+    for (std::size_t place = 0; (place = text.find('\r', place)) != std::string::npos; ++place) {
+        text[place] = place + 1 < text.size() && text[place + 1] != '\n' ? ' ' : '\r';
+    }
+}
+
+Problem notUtf8(const std::string& name, std::string_view text)
+{
+    const std::vector<std::string_view> lines = linesOf(text);
+    const auto first = std::ranges::find_if_not(lines, isUtf8) - lines.begin() + 1;
+    return {.kind = "not_utf8",
+            .item = name,
+            .message =
+                fmt::format("{} has bytes that are not UTF-8 in {}, first in line {}. They are read as "
+                            "Windows-1252; if that garbles them, save the file as UTF-8.",
+                            name, countOf(std::ssize(lines) - std::ranges::count_if(lines, isUtf8), "line"), first)};
+}
+
+} // namespace
+
+std::string plainText(std::string bytes)
+{
+    const char* marked = markedEncodingOf(bytes);
+    decode(bytes, marked != nullptr || isAllUtf8(bytes) ? marked : Legacy);
+    compose(bytes);
+    unifyLineEnds(bytes);
+    return bytes;
+}
+
+std::string readTableText(const std::filesystem::path& file)
+{
+    return plainText(readBytes(file));
+}
+
+std::string readWrittenText(const std::filesystem::path& root, const std::string& name, std::vector<Problem>& problems)
+{
+    std::string text = readBytes(root / name);
+    if (isBinary(text)) {
+        throw badInput("{} is not text. If it is compressed, unpack it first.", (root / name).string());
+    }
+    decode(text, markedEncodingOf(text));
+    if (text.find('\n') != std::string::npos) {
+        blankLoneReturns(text);
+    }
+    unifyLineEnds(text);
+    if (isAllUtf8(text)) {
+        return text;
+    }
+    problems.push_back(notUtf8(name, text));
+    return repairedUtf8(text);
+}
+
+std::string repairedUtf8(std::string_view bytes)
+{
+    std::string text;
+    text.reserve(bytes.size());
+    while (!bytes.empty()) {
+        const int ones = std::countl_one(static_cast<unsigned char>(bytes.front()));
+        const std::string_view character = bytes.substr(0, std::max(ones, 1));
+        const bool isWhole = isUtf8(character);
+        if (isWhole) {
+            text += character;
+        } else {
+            icu::UnicodeString(&bytes.front(), 1, Legacy).toUTF8String(text);
+        }
+        bytes.remove_prefix(isWhole ? character.size() : 1);
+    }
+    return text;
+}
+
+std::string startOf(const std::filesystem::path& file)
+{
+    std::string start(std::size_t{16} * 1024, '\0');
+    std::ifstream input(file, std::ios::binary);
+    start.resize(static_cast<std::size_t>(input.read(start.data(), std::ssize(start)).gcount()));
+    return start;
+}
+
+bool looksLikeText(const std::filesystem::path& file)
+{
+    return !isBinary(startOf(file));
+}
+
+std::vector<std::string_view> linesOf(std::string_view text)
+{
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find('\n'), text.size());
+        lines.push_back(withoutSpaces(text.substr(0, end)));
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return lines;
 }
 
 std::string_view withoutSpaces(std::string_view text)

@@ -112,7 +112,7 @@ private Q_SLOTS:
             const std::string text = storedIndex(corpus.path()).replace(before, after).toStdString();
             thawIndex(corpus.write("index.jsonl", text), {});
         };
-        EXPECT_ERROR(BadInput, "has format 2", thawWith("version\":1", "version\":2"));
+        EXPECT_ERROR(BadInput, "has format 3", thawWith("version\":1", "version\":3"));
         EXPECT_ERROR(BadInput, "expected 2 entries, found 1", thawWith("entries\":1", "entries\":2"));
         EXPECT_ERROR(BadInput, "out of range", thawWith("label\":1", "label\":2"));
         EXPECT_ERROR(BadInput, "Entry 1", thawWith("frames", "other"));

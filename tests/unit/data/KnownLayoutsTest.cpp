@@ -95,7 +95,12 @@ private Q_SLOTS:
     {
         Corpus corpus;
         addCommonVoice(corpus, "", "ga");
-        const Dataset plain = corpus.open();
+        const Dataset speech = corpus.open();
+        QCOMPARE(speech.task, TaskKind::SpeechRecognition);
+        QCOMPARE(rolesOf(speech), "path sentence client_id ");
+        QCOMPARE(speech.textsOf(2).target, "\"Quite,\" said I.");
+
+        const Dataset plain = corpus.open({{"task", "audio-classification"}});
         QCOMPARE(rolesOf(plain), "path  client_id ");
         QCOMPARE(splitsOf(plain), "test=2 train=4 validation=2");
         QCOMPARE(plain.problems.size(), 2U);

@@ -1,0 +1,139 @@
+#include "data/texts/Transcripts.h"
+
+#include "data/Names.h"
+#include "data/PathColumns.h"
+#include "data/tables/ColumnNames.h"
+#include "data/tables/SoundTable.h"
+#include "data/tables/TableText.h"
+#include "data/texts/ColumnKinds.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace fs = std::filesystem;
+
+namespace headroom {
+namespace {
+
+constexpr std::string_view SidecarColumn = "transcript";
+
+/// For each row, a.txt or a.wav.txt; empty if it has neither.
+std::vector<std::string> sidecarsOf(const Listing& listing, const FileTree& tree)
+{
+    if (!listing.places.empty() || tree.texts.empty()) {
+        return {};
+    }
+    const std::unordered_set<std::string_view> texts(tree.texts.begin(), tree.texts.end());
+    std::vector<std::string> sidecars;
+    for (const std::string& file : listing.files) {
+        const std::string stem = fs::path(file).replace_extension().generic_string();
+        const std::array names{stem + ".txt", file + ".txt", stem + ".TXT"};
+        const auto* found = std::ranges::find_if(names, [&](const std::string& name) { return texts.contains(name); });
+        sidecars.push_back(found == names.end() ? "" : *found);
+    }
+    return sidecars;
+}
+
+void addSidecarColumn(Listing& listing, const std::vector<std::string>& sidecars, const fs::path& root, const Job& job)
+{
+    std::vector<std::string>& transcripts = listing.column(SidecarColumn).values;
+    std::vector<bool> kept(sidecars.size());
+    for (std::size_t row = 0; row < sidecars.size(); ++row) {
+        reportEvery(row, sidecars.size(), "Reading transcripts", job);
+        const std::string& file = listing.files[row];
+        std::string fault = fmt::format("{} has no .txt file beside it, so it is left out.", file);
+        try {
+            if (!sidecars[row].empty()) {
+                transcripts[row] = withoutSpaces(readWrittenText(root, sidecars[row], listing.problems));
+                std::ranges::replace(transcripts[row], '\n', ' ');
+                kept[row] = true;
+            }
+        } catch (const Error& error) {
+            fault = fmt::format("{} is left out. {}", file, error.what());
+        }
+        if (!kept[row]) {
+            listing.problems.push_back({.kind = "no_transcript", .item = file, .message = std::move(fault)});
+        }
+    }
+    keepRows(listing.files, kept);
+    keepRows(listing.splits, kept);
+    for (Column& column : listing.columns) {
+        keepRows(column.values, kept);
+    }
+}
+
+/// Whether names or folders give it classes. A guess from the values is not enough to pass transcripts over.
+bool hasPlainClasses(const Listing& listing)
+{
+    const std::string& guess = listing.guesses.label;
+    return listing.find("label") != nullptr || isLabelColumnName(lastKeyOf(guess)) || !listing.annotations.empty() ||
+           (guess == FolderColumn && distinctNames(listing.find(guess)->values).size() > 1);
+}
+
+bool holdsTranscripts(const Column& column)
+{
+    const std::string_view key = lastKeyOf(column.name);
+    if (isAmong(key, TranscriptColumnNames)) {
+        return !looksLikeClasses(column);
+    }
+    // A class may have a long name, but then it is that of many clips.
+    return !isLabelColumnName(key) && !column.holdsLists && !isTerse(column) &&
+           distinctNames(column.values).size() * 2 > column.values.size();
+}
+
+Problem unusedTranscripts()
+{
+    return {.kind = "transcripts_unused",
+            .message = "The clips are classified, but also have transcripts. To learn those, set task to "
+                       "speech-recognition.",
+            .severity = Severity::Info};
+}
+
+} // namespace
+
+TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options& options, const Job& job)
+{
+    const std::optional<TaskKind> task = chosenTask(options);
+    const std::string named = options.text("label_column");
+    TextRoles classes{.task = TaskKind::AudioClassification};
+    if (task ? task == classes.task : asksForClasses(options) || caseless(named) == NoColumn) {
+        return classes;
+    }
+
+    const std::vector<std::string> names = listing.columnNames();
+    const bool namesSidecars = listing.find(named) == nullptr && (named == SidecarColumn || named.ends_with("txt"));
+    const std::vector<std::string> sidecars = sidecarsOf(listing, tree);
+    const std::int64_t found = std::ssize(sidecars) - std::ranges::count(sidecars, std::string());
+    const bool hasSidecars = found > (task || namesSidecars ? 0 : (std::ssize(sidecars) - 1) / 2);
+
+    TextRoles speech{.task = TaskKind::SpeechRecognition};
+    if (named.empty()) {
+        speech.label = columnNamed(names, TranscriptColumnNames);
+        if (!task && speech.label.empty() && !hasSidecars) {
+            return classes;
+        }
+        if (!task && hasPlainClasses(listing)) {
+            // Text files beside classified clips are as likely to be notes.
+            if (!speech.label.empty()) {
+                classes.problems.push_back(unusedTranscripts());
+            }
+            return classes;
+        }
+    } else if (caseless(named) == NoColumn) {
+        return speech;
+    } else if (!namesSidecars || !hasSidecars) {
+        const std::size_t place = columnPlace(names, named, "label_column");
+        speech.label = names[place];
+        return task || holdsTranscripts(listing.columns[place]) ? speech : classes;
+    }
+
+    if (speech.label.empty() && hasSidecars) {
+        addSidecarColumn(listing, sidecars, tree.root, job);
+        speech.label = SidecarColumn;
+    } else if (speech.label.empty()) {
+        speech.label = listing.firstOf(std::array<std::string_view, 2>{"label", "target"});
+    }
+    return speech;
+}
+
+} // namespace headroom
