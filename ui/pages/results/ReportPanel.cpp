@@ -163,7 +163,7 @@ void ReportPanel::clear()
 }
 
 template <typename Read, typename Show>
-void ReportPanel::load(const QString& name, const StartEvent& run, Read read, Show show)
+void ReportPanel::load(const QString& name, const StartEvent& run, Read read, const Show& show)
 {
     const auto onRead = [this, name, run, show](auto report) {
         if (report) {

@@ -43,7 +43,7 @@ private:
     void linkSelections();
     /// Has `read` make a report, and hands it to `show`, or else says why there is none.
     template <typename Read, typename Show>
-    void load(const QString& name, const StartEvent& run, Read read, Show show);
+    void load(const QString& name, const StartEvent& run, Read read, const Show& show);
     void showReport(const QString& name, CheckpointReport report, TaskKind task);
 
     ConfusionModel* m_confusionModel;
