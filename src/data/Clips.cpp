@@ -173,6 +173,27 @@ std::vector<std::string> classesOf(std::span<const ListedClip> clips)
     return distinctNames(std::vector<std::string>(seen.begin(), seen.end()));
 }
 
+void addSampleRows(Dataset& dataset, std::span<const ListedClip> clips, const Listing& first)
+{
+    constexpr std::size_t SampleRows = 6;
+    std::vector<std::int64_t> listed;
+    for (std::int64_t index = 0; index < std::ssize(clips); ++index) {
+        if (clips[index].entry.source == 0) {
+            listed.push_back(index);
+        }
+    }
+    const std::size_t count = std::min(SampleRows, listed.size());
+    for (std::size_t sample = 0; sample < count; ++sample) {
+        // From the first to the last, so that the steps do not fall on the same place in each class.
+        const std::int64_t index = listed[sample * (listed.size() - 1) / std::max<std::size_t>(count - 1, 1)];
+        dataset.sampleEntries.push_back(index);
+        std::vector<std::string>& values = dataset.sampleRows.emplace_back();
+        for (const Column& column : first.columns) {
+            values.push_back(column.values[clips[index].row]);
+        }
+    }
+}
+
 void addEntries(Dataset& dataset, std::vector<ListedClip> clips)
 {
     dataset.classes = classesOf(clips);

@@ -34,6 +34,9 @@ void probeClips(std::vector<ListedClip>& clips, const std::filesystem::path& roo
 /// Every label, once, in natural order.
 std::vector<std::string> classesOf(std::span<const ListedClip> clips);
 
+/// Gives the data set a few rows of the `first` source's listing, for a preview.
+void addSampleRows(Dataset& dataset, std::span<const ListedClip> clips, const Listing& first);
+
 /// Numbers the classes and the blocks, and makes the clips the data set's entries.
 void addEntries(Dataset& dataset, std::vector<ListedClip> clips);
 

@@ -10,7 +10,7 @@
 #include "data/OpenDataset.h"
 #include "data/parquet/Rows.h"
 #include "data/parquet/ShardFingerprint.h"
-#include "data/texts/TextFile.h"
+#include "data/texts/FrozenTexts.h"
 #include "formats/AtomicWrite.h"
 
 #include <algorithm>
@@ -137,49 +137,6 @@ Dataset datasetFrom(const Json& header)
     return dataset;
 }
 
-fs::path textsBeside(fs::path index)
-{
-    return index.replace_extension(".texts");
-}
-
-/// Returns each entry's place in the copy; negative for one that the run does not use. Adds to `header` what tells
-/// of them.
-std::vector<std::int64_t> freezeTexts(const Dataset& dataset, const fs::path& file, Json& header)
-{
-    std::vector<std::int64_t> places(dataset.entries.size(), -1);
-    if (!dataset.texts) {
-        return places;
-    }
-    // A thawed data set may be reading the file that this replaces.
-    const fs::path staged = fs::path(file) += ".new";
-    TextFileWriter writer(File(staged, File::Mode::Replace));
-    for (std::int64_t row = 0; row < std::ssize(places); ++row) {
-        if (dataset.entries[row].split != Split::Unused) {
-            places[row] = writer.add(dataset.textsOf(row));
-        }
-    }
-    writer.sync();
-    moveIntoPlace(staged, file);
-    header["task"] = infoOf(dataset.task).name;
-    header["text_bytes"] = writer.bytes();
-    header["input_language"] = dataset.inputLanguage;
-    header["target_language"] = dataset.targetLanguage;
-    return places;
-}
-
-void thawTexts(Dataset& dataset, const fs::path& file, const Json& header)
-{
-    const std::optional<TaskKind> task = taskNamed(header.at("task").get<std::string>());
-    if (!task) {
-        throw badInput("{} is of the task {}, which this version of Headroom does not have.", file.string(),
-                       toText(header.at("task")));
-    }
-    dataset.task = *task;
-    dataset.texts = openTextFile(file, header.at("text_bytes").get<std::int64_t>());
-    dataset.inputLanguage = header.at("input_language").get<std::string>();
-    dataset.targetLanguage = header.at("target_language").get<std::string>();
-}
-
 Json lineOf(const Entry& entry, std::int64_t textPlace)
 {
     Json line{{"id", pathToJson(entry.id)},
@@ -264,7 +221,7 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
         }
         Dataset dataset = datasetFrom(header);
         if (version == TextFormatVersion) {
-            thawTexts(dataset, textsBeside(file), header);
+            thawTexts(dataset, file, header);
         }
         for (const Json& shard : memberOr(header, "shards", Json::array())) {
             shards[pathFromJson(shard.at("id"))] = shard.at("fingerprint").get<std::string>();
@@ -289,7 +246,7 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
 void freezeIndex(const Dataset& dataset, const fs::path& file)
 {
     Json header = headerOf(dataset);
-    const std::vector<std::int64_t> textPlaces = freezeTexts(dataset, textsBeside(file), header);
+    const std::vector<std::int64_t> textPlaces = freezeTexts(dataset, file, header);
     std::string text = toText(header) + '\n';
     for (std::size_t row = 0; row < dataset.entries.size(); ++row) {
         text += toText(lineOf(dataset.entries[row], textPlaces[row]));

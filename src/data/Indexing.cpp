@@ -21,8 +21,6 @@
 namespace headroom {
 namespace {
 
-constexpr std::size_t SampleRows = 6;
-
 bool hasLabel(const ListedClip& clip)
 {
     return !clip.labels.empty();
@@ -62,7 +60,7 @@ public:
             storeTexts(m_dataset, clips, m_sources, m_options, m_job);
         }
         requireSome(clips);
-        addSampleRows(clips);
+        addSampleRows(m_dataset, clips, m_sources.front().listing);
         m_sources.clear();
         addEntries(m_dataset, std::move(clips));
         if (!std::ranges::binary_search(m_dataset.classes, m_dataset.backgroundLabel, NaturalOrder{})) {
@@ -269,26 +267,6 @@ private:
         if (clips.empty()) {
             throw badInput("No {} of {} is left. {}", task().noun, m_dataset.title,
                            m_dataset.problems.empty() ? "" : m_dataset.problems.back().message);
-        }
-    }
-
-    void addSampleRows(const std::vector<ListedClip>& clips)
-    {
-        std::vector<std::int64_t> listed;
-        for (std::int64_t index = 0; index < std::ssize(clips); ++index) {
-            if (clips[index].entry.source == 0) {
-                listed.push_back(index);
-            }
-        }
-        const std::size_t count = std::min(SampleRows, listed.size());
-        for (std::size_t sample = 0; sample < count; ++sample) {
-            // From the first to the last, so that the steps do not fall on the same place in each class.
-            const std::int64_t index = listed[sample * (listed.size() - 1) / std::max<std::size_t>(count - 1, 1)];
-            m_dataset.sampleEntries.push_back(index);
-            std::vector<std::string>& values = m_dataset.sampleRows.emplace_back();
-            for (const Column& column : m_sources.front().listing.columns) {
-                values.push_back(column.values[clips[index].row]);
-            }
         }
     }
 

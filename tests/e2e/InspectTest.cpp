@@ -43,6 +43,21 @@ private Q_SLOTS:
         QCOMPARE(run({"inspect", "listed", "--json"}).json().at("input_column"), Json("ID"));
     }
 
+    void showsTextsWithNoWordOfSound()
+    {
+        m_scratch.write("pairs/train.en", "one\ntwo\n");
+        m_scratch.write("pairs/train.de", "eins\nzwei\n");
+        const std::string text = run({"inspect", "pairs"}).out;
+        EXPECT_TEXT(text, "Examples       2 pairs\n");
+        EXPECT_TEXT(text, "Output column  de\n");
+
+        const Json json = run({"inspect", "pairs", "--target_lang", "eng_Latn", "--json"}).json();
+        QCOMPARE(json.at("task"), Json("text2text"));
+        QCOMPARE(json.at("input_column"), Json("de"));
+        QCOMPARE(json.at("classes"), Json::object());
+        QCOMPARE(json.at("audio_seconds"), Json(0));
+    }
+
     void takesAListOfSources()
     {
         const Json sources{{{"path", "set/low"}, {"label", "x"}}, {{"path", "set/high"}, {"label", "y"}}};

@@ -134,7 +134,11 @@ private:
         // Rows that say for themselves where they belong have to be seen.
         m_readsAll = sample.find("split") != nullptr || sample.find("fold") != nullptr ||
                      m_options.isSet("fold_column") || m_options.isSet("classes");
-        m_classColumn = infoOf(roles.task).classifies ? roles.label : "";
+        if (infoOf(roles.task).classifies) {
+            m_classColumn = roles.label;
+            // In a sorted shard, the first rows do not show which column holds the classes.
+            m_readsAll = m_readsAll || (roles.label.empty() && !m_options.isSet("label"));
+        }
     }
 
     void pickRows(const std::string& split)

@@ -1,5 +1,6 @@
 // A table that holds the texts themselves: reviews.csv, or one table for each split.
 
+#include "data/Names.h"
 #include "data/PathColumns.h"
 #include "data/layouts/Layout.h"
 #include "data/tables/SoundTable.h"
@@ -16,8 +17,11 @@ namespace {
 bool namesFiles(const Listing& listing, const Source& source, const Options& options, const std::string& table)
 {
     const SoundFinder finder(source.tree, readFolders(source.tree.sounds, options).splits);
+    const std::string input = options.text("input_column");
     return std::ranges::any_of(listing.columns, [&](const Column& column) {
-        return !finder.find(column.values.front(), placeOfTable(table)).empty() &&
+        const bool mayBeInput = input.empty() || numberIn(input) || &column == listing.find(input);
+        return mayBeInput && !column.values.front().ends_with(".txt") &&
+               !finder.find(column.values.front(), placeOfTable(table)).empty() &&
                !finder.find(column.values.back(), placeOfTable(table)).empty();
     });
 }

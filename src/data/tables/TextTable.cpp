@@ -39,9 +39,9 @@ bool standsOut(const Column& column, std::size_t row)
                                   column.values.begin() + std::min(std::ssize(column.values), std::ptrdiff_t{1'000})}};
     const double words = meanWords(below);
     const bool recurs = std::ranges::find(below.values, column.values[row]) != below.values.end();
-    return !recurs && !numberIn(column.values[row]) &&
+    return !recurs && !column.values[row].empty() && !numberIn(column.values[row]) &&
            (looksLikeClasses(below) || (words == 0 && !distinctNames(below.values).empty()) ||
-            (words >= 3 && nameParts(column.values[row]).size() == 1));
+            (words > 0 && words >= 3 * static_cast<double>(nameParts(column.values[row]).size())));
 }
 
 bool isHeader(const Grid& grid, std::size_t row, const Options& options)

@@ -58,7 +58,7 @@ bool isTerse(const Column& column)
     return meanWords(column) <= MostWordsOfAClass;
 }
 
-bool looksLikeClasses(const Column& column)
+bool hasFewValues(const Column& column)
 {
     std::unordered_set<std::string_view> values;
     std::size_t filled = 0;
@@ -68,7 +68,12 @@ bool looksLikeClasses(const Column& column)
             ++filled;
         }
     }
-    return filled > 0 && values.size() <= MostClasses && values.size() * 2 <= filled && isTerse(column);
+    return filled > 0 && values.size() <= MostClasses && values.size() * 2 <= filled;
+}
+
+bool looksLikeClasses(const Column& column)
+{
+    return hasFewValues(column) && isTerse(column);
 }
 
 bool looksLikeProse(const Column& column)

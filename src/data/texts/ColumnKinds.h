@@ -13,7 +13,9 @@ double meanWords(const Column& column);
 
 /// Its cells are as short as the names of classes are.
 bool isTerse(const Column& column);
-/// A few short values, each in several rows.
+/// A few values, each in several rows.
+bool hasFewValues(const Column& column);
+/// Both of those.
 bool looksLikeClasses(const Column& column);
 /// Phrases or more, and not just a few that repeat.
 bool looksLikeProse(const Column& column);

@@ -80,12 +80,13 @@ private:
 
     static bool hasWords(const Column& each) { return meanWords(each) > 0; }
 
-    /// In a column with a label's name, they need not repeat.
+    /// In a column with a label's name, they need only be short or repeat.
     static bool holdsClasses(const Column& each)
     {
         const std::string_view key = lastKeyOf(each.name);
         const bool isNamedSo = isLabelColumnName(key) || isAmong(key, TextLabelColumnNames);
-        return looksLikeClasses(each) || !hasWords(each) || (isNamedSo && !isSideName(key) && isTerse(each));
+        return looksLikeClasses(each) || !hasWords(each) ||
+               (isNamedSo && !isSideName(key) && (isTerse(each) || hasFewValues(each)));
     }
 
     void takeWhatIsNamed()

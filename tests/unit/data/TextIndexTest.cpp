@@ -1,3 +1,4 @@
+#include "system/Memory.h"
 #include "tests/support/ExpectError.h"
 #include "tests/support/FileContent.h"
 #include "tests/support/Suite.h"
@@ -105,6 +106,19 @@ private Q_SLOTS:
             readAll();
         }
         QCOMPARE(right.load(), 2 * Count);
+    }
+
+    void textsDoNotStayInMemory()
+    {
+        constexpr std::int64_t Rows = 2'000;
+        constexpr std::int64_t RowBytes = 20'000;
+        const Corpus corpus;
+        corpus.write("t.csv", "text,label\n" + numberedLines("{0} " + std::string(RowBytes, 'x') + ",{1}", Rows));
+        releaseFreeMemory();
+        const std::int64_t before = residentBytes();
+        const Dataset dataset = corpus.open();
+        QVERIFY(residentBytes() - before < Rows * RowBytes / 8);
+        QCOMPARE(dataset.textsOf(Rows - 1).input, "1999 " + std::string(RowBytes, 'x'));
     }
 
     void aRunResumesWithoutItsSource()

@@ -88,6 +88,23 @@ private Q_SLOTS:
         EXPECT_ERROR(BadInput, "are both", corpus.open({{"input_column", "de"}, {"label_column", "de"}}));
     }
 
+    void aHeaderMayHaveNamesOfSeveralWords()
+    {
+        const Corpus corpus;
+        corpus.write("t.csv",
+                     "Plain form,Short form\n" + numberedLines("this is the long way to say {0},say it so {0}", 3));
+        QCOMPARE(partsOf(corpus.open()), "text2text Plain form>Short form");
+    }
+
+    void classesMayHaveLongNames()
+    {
+        const Corpus corpus;
+        corpus.write("a.txt", "where it came from");
+        corpus.write("t.csv",
+                     "from,text,category\n" + numberedLines("a.txt,complaint {0},loans or cards of the kind {1}", 4));
+        QCOMPARE(corpus.open().classes.size(), 2U);
+    }
+
     void asksWhereItCannotGuess()
     {
         const Corpus corpus;
