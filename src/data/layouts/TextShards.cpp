@@ -53,8 +53,8 @@ public:
     {
         if (!readSample()) {
             Listing none;
-            if (m_shards.front().problem) {
-                none.problems = {*m_shards.front().problem};
+            if (const std::optional<Problem>& problem = m_shards.front().problem) {
+                none.problems = {*problem};
             }
             return none;
         }

@@ -81,12 +81,18 @@ bool holdsTranscripts(const Column& column)
            distinctNames(column.values).size() * 2 > column.values.size();
 }
 
-Problem unusedTranscripts()
+/// `column` is empty for none. Text files beside classified clips are as likely to be notes, and go unmentioned.
+std::vector<Problem> unusedTranscripts(const std::string& column)
 {
-    return {.kind = "transcripts_unused",
-            .message = "The clips are classified, but also have transcripts. To learn those, set task to "
-                       "speech-recognition.",
-            .severity = Severity::Info};
+    if (column.empty()) {
+        return {};
+    }
+    return {{.kind = "transcripts_unused",
+             .item = column,
+             .message = fmt::format("The clips are classified, but also have transcripts, in the column {}. To learn "
+                                    "those, set task to speech-recognition.",
+                                    column),
+             .severity = Severity::Info}};
 }
 
 } // namespace
@@ -109,14 +115,8 @@ TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options&
     TextRoles speech{.task = TaskKind::SpeechRecognition};
     if (named.empty()) {
         speech.label = columnNamed(names, TranscriptColumnNames);
-        if (!task && speech.label.empty() && !hasSidecars) {
-            return classes;
-        }
-        if (!task && hasPlainClasses(listing)) {
-            // Text files beside classified clips are as likely to be notes.
-            if (!speech.label.empty()) {
-                classes.problems.push_back(unusedTranscripts());
-            }
+        if (!task && (hasPlainClasses(listing) || (speech.label.empty() && !hasSidecars))) {
+            classes.problems = unusedTranscripts(speech.label);
             return classes;
         }
     } else if (caseless(named) == NoColumn) {
