@@ -23,6 +23,16 @@ void pick(QComboBox& choice, const QString& text)
     QTest::keyClick(choice.view(), Qt::Key_Return);
 }
 
+bool dropOn(QWidget& window, const QList<QUrl>& urls)
+{
+    QMimeData dragged;
+    dragged.setUrls(urls);
+    QDragEnterEvent entering({300, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QDropEvent dropping({300, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &entering);
+    return entering.isAccepted() && QApplication::sendEvent(&window, &dropping);
+}
+
 void pickFromMenu(int item)
 {
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
@@ -80,6 +90,30 @@ void DataDesk::chooseProblem(const QString& title)
 {
     QTRY_VERIFY2(problems().contains(title), qPrintable(problems().join("; ")));
     clickRow(view("problemList"), static_cast<int>(problems().indexOf(title)));
+}
+
+void DataDesk::press(const QString& name, Qt::Key key, Qt::KeyboardModifiers keys)
+{
+    m_page->activateWindow();
+    view(name).setFocus();
+    QTRY_VERIFY(view(name).hasFocus());
+    QTest::keyClick(&view(name), key, keys);
+}
+
+QStringList DataDesk::tabOrder(const QStringList& landmarks) const
+{
+    child(*m_page, "openData").setFocus();
+    QStringList visited;
+    for (int presses = 0; presses < 60 && !visited.contains("openData"); ++presses) {
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+        QWidget* control = QApplication::focusWidget();
+        if (QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty()) {
+            visited.append(QString("a nameless ") + control->metaObject()->className());
+        } else if (landmarks.contains(control->objectName())) {
+            visited.append(control->objectName());
+        }
+    }
+    return visited;
 }
 
 bool DataDesk::isSettled() const

@@ -19,6 +19,8 @@ inline constexpr QSize SmallestPage(1280 - 72, 720 - 28);
 
 void clickRow(QAbstractItemView& view, int row, Qt::KeyboardModifiers keys = {});
 void pick(QComboBox& choice, const QString& text);
+/// False if the window would not take them.
+[[nodiscard]] bool dropOn(QWidget& window, const QList<QUrl>& urls);
 /// From the one that is open.
 void pickFromMenu(int item);
 QStringList titlesIn(const QAbstractItemView& view, int column = 0);
@@ -33,6 +35,10 @@ protected:
     /// Returns once its first clip is drawn.
     void open(const std::filesystem::path& source);
     void chooseProblem(const QString& title);
+    /// In a view, which first gets the focus back from any menu.
+    void press(const QString& name, Qt::Key key, Qt::KeyboardModifiers keys = {});
+    /// Those of these controls that Tab reaches from the first button on, and any that has no accessible name.
+    QStringList tabOrder(const QStringList& landmarks) const;
 
     QString text(const QString& name) const { return child<QLabel>(*m_page, name).text(); }
     QAbstractItemView& view(const QString& name) const { return child<QAbstractItemView>(*m_page, name); }

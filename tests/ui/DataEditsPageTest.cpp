@@ -21,14 +21,6 @@ class DataEditsPageTest : public QObject, DataDesk {
     QString excluded() const { return joined(m_draft->options().list("exclude")); }
     fs::path keptFile() const { return fs::directory_iterator(dataFolder() / "edits")->path(); }
 
-    void press(const QString& name, Qt::Key key, Qt::KeyboardModifiers keys = {})
-    {
-        m_page->activateWindow();
-        view(name).setFocus();
-        QTRY_VERIFY(view(name).hasFocus());
-        QTest::keyClick(&view(name), key, keys);
-    }
-
     /// As the next session would.
     void reopen()
     {

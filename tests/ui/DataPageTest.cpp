@@ -264,20 +264,10 @@ private Q_SLOTS:
     void tabVisitsNamedControlsInReadingOrder()
     {
         open(m_tones.path());
-        child(*m_page, "openData").setFocus();
-        QStringList visited;
-        while (visited.size() < 60 && !visited.contains("openData")) {
-            QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
-            QWidget* control = QApplication::focusWidget();
-            QVERIFY2(!QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty(),
-                     control->metaObject()->className());
-            visited.append(control->objectName());
-        }
         const QStringList landmarks{"configureRun", "classList",     "clipSearch", "clipGrid",    "excludeClips",
                                     "clipPlot",     "nextClip",      "zoomIn",     "labelColumn", "heldOut",
                                     "namePart1",    "severalLabels", "openData"};
-        visited.removeIf([&](const QString& name) { return !landmarks.contains(name); });
-        QCOMPARE(visited, landmarks);
+        QCOMPARE(tabOrder(landmarks), landmarks);
     }
 
     void esc10IsReadWithItsFolds()

@@ -3,8 +3,8 @@
 #include "tests/support/Paths.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Suite.h"
+#include "tests/ui/CountingEngine.h"
 #include "tests/ui/DataDesk.h"
-#include "tests/ui/ScriptedEngine.h"
 #include "ui/itemmodels/ClipTableModel.h"
 #include "ui/shell/MainWindow.h"
 
@@ -88,8 +88,8 @@ std::int64_t settledBytes()
 
 } // namespace
 
-/// Benchmarks, which run only with HEADROOM_BENCHMARK set: the whole window on 200,000 clips, and on a recording of
-/// three hours. They write 0.8 and 1 GiB under the temporary folder.
+/// Benchmarks, which run only with HEADROOM_BENCHMARK set: the whole window on 200,000 clips or pairs, and on a
+/// recording of three hours. They write 0.8 and 1 GiB under the temporary folder.
 class LargeDataPaceTest : public QObject {
     Q_OBJECT
 
@@ -107,7 +107,19 @@ class LargeDataPaceTest : public QObject {
         }
     }
 
-    ScriptedEngine m_engine;
+    /// Runs one step of a benchmark until the rows have settled, and reports on it.
+    auto phasesWatchedBy(StallWatch& stalls) const
+    {
+        return [this, &stalls](const char* name, const std::function<void()>& act) {
+            QElapsedTimer clock;
+            clock.start();
+            act();
+            spinUntil([&] { return !clips().isBusy(); });
+            qInfo("%-26s took %6lld ms; longest stall %3lld ms", name, clock.elapsed(), stalls.take());
+        };
+    }
+
+    CountingEngine m_engine;
     std::unique_ptr<MainWindow> m_window;
 
 private Q_SLOTS:
@@ -137,16 +149,7 @@ private Q_SLOTS:
         }
         const std::int64_t before = settledBytes();
         StallWatch stalls;
-        qint64 longest = 0;
-        const auto phase = [&](const char* name, const std::function<void()>& act) {
-            QElapsedTimer clock;
-            clock.start();
-            act();
-            spinUntil([&] { return !clips().isBusy(); });
-            const qint64 stall = stalls.take();
-            longest = std::max(longest, stall);
-            qInfo("%-26s took %6lld ms; longest stall %3lld ms", name, clock.elapsed(), stall);
-        };
+        const auto phase = phasesWatchedBy(stalls);
 
         QElapsedTimer sinceOpening;
         sinceOpening.start();
@@ -195,7 +198,36 @@ private Q_SLOTS:
             m_window->open("demo");
             spinUntil([&] { return clips().rowCount() > 0 && clips().dataset()->synthetic; }, 1s);
         });
-        qInfo("Longest stall: %lld ms", longest);
+    }
+
+    void manyPairs()
+    {
+        const ScratchFolder folder;
+        for (const std::string_view language : {"en", "de"}) {
+            std::string lines;
+            for (int i = 0; i < Clips; ++i) {
+                for (int word = 0; word < 5 + (i % 37); ++word) {
+                    lines += fmt::format("{}{} ", language, (i + word) % (1000 + word));
+                }
+                lines += fmt::format("{}\n", i);
+            }
+            folder.write(fmt::format("train.{}", language), lines);
+        }
+        StallWatch stalls;
+        const auto phase = phasesWatchedBy(stalls);
+        phase("opening", [&] {
+            m_window->open(QString::fromStdString(folder.path()));
+            spinUntil([&] { return clips().rowCount() == Clips && isUsable(*m_window, "inputTokens"); });
+        });
+        phase("scrolling the list", [&] { scrollThrough("clipTable"); });
+        auto& table = child<QTableView>(*m_window, "clipTable");
+        phase("sorting by length", [&] { table.sortByColumn(ClipTableModel::LengthColumn, Qt::DescendingOrder); });
+        phase("searching", [&] { QVERIFY(enter(*m_window, "clipSearch", "de12")); });
+        phase("clearing the search", [&] { QVERIFY(enter(*m_window, "clipSearch", "")); });
+        phase("excluding a pair", [&] {
+            QVERIFY(click(*m_window, "excludeClips"));
+            spinUntil([&] { return clips().dataset()->entries.size() == Clips - 1; });
+        });
     }
 
     void threeHours()

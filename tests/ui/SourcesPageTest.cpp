@@ -51,15 +51,7 @@ class SourcesPageTest : public QObject {
         return true;
     }
 
-    bool drop(const QList<QUrl>& urls) const
-    {
-        QMimeData dragged;
-        dragged.setUrls(urls);
-        QDragEnterEvent entering({300, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-        QDropEvent dropping({300, 300}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-        QApplication::sendEvent(m_window.get(), &entering);
-        return entering.isAccepted() && QApplication::sendEvent(m_window.get(), &dropping);
-    }
+    bool drop(const QList<QUrl>& urls) const { return dropOn(*m_window, urls); }
 
     ScriptedEngine m_engine;
     std::unique_ptr<FakeDatasetHub> m_hub; ///< owner/speech has the subsets hi, of 6 clips, and ta, of 8

@@ -2,6 +2,7 @@
 
 #include "data/Names.h"
 #include "ui/state/Clip.h"
+#include "ui/state/Excerpts.h"
 #include "ui/state/Strings.h"
 
 #include <QObject>
@@ -30,34 +31,71 @@ bool comesBefore(const Entry& left, const Entry& right, ClipKey key)
     return NaturalOrder{}(fileNameOf(left), fileNameOf(right));
 }
 
-std::vector<int> sortedEntries(const ClipQuery& query, const Job& job)
+/// `less` compares two entries by their numbers.
+std::vector<int> sortedBy(const ClipQuery& query, const auto& less, const Job& job)
 {
-    const std::vector<Entry>& entries = query.dataset->entries;
-    std::vector<int> sorted(entries.size());
+    std::vector<int> sorted(query.dataset->entries.size());
     std::iota(sorted.begin(), sorted.end(), 0);
     std::ranges::stable_sort(sorted, [&](int left, int right) {
         job.throwIfStopped();
-        if (query.descending) {
-            std::swap(left, right);
-        }
-        return comesBefore(entries[left], entries[right], query.key);
+        return query.descending ? less(right, left) : less(left, right);
     });
     return sorted;
 }
 
-bool accepts(const ClipQuery& query, const Entry& entry)
+/// Reads each entry's texts once, and keeps only their key.
+std::vector<int> sortedByTexts(const ClipQuery& query, const auto& keyOf, const Job& job)
+{
+    std::vector<decltype(keyOf(Texts()))> keys(query.dataset->entries.size());
+    for (std::int64_t entry = 0; entry < std::ssize(keys); ++entry) {
+        job.throwIfStopped();
+        keys[entry] = keyOf(query.dataset->textsOf(entry));
+    }
+    return sortedBy(query, [&](int left, int right) { return keys[left] < keys[right]; }, job);
+}
+
+std::vector<int> sortedEntries(const ClipQuery& query, const Job& job)
+{
+    const TaskInfo& task = infoOf(query.dataset->task);
+    if (query.key == ClipKey::Name && !task.hears) {
+        return sortedBy(query, std::less(), job);
+    }
+    if (query.key == ClipKey::Length && !task.hears) {
+        return sortedByTexts(query, [](const Texts& texts) { return characterCount(texts); }, job);
+    }
+    if (query.key == ClipKey::Class && !task.classifies) {
+        const auto beginning = [](const Texts& texts) { return toQString(texts.target.substr(0, 48)).toCaseFolded(); };
+        return sortedByTexts(query, beginning, job);
+    }
+    const std::vector<Entry>& entries = query.dataset->entries;
+    return sortedBy(
+        query, [&](int left, int right) { return comesBefore(entries[left], entries[right], query.key); }, job);
+}
+
+/// A text's file and split are left out, or "train" would find every line of train.en.
+QString searchedIn(const Dataset& dataset, std::int64_t row)
+{
+    const Entry& entry = dataset.entries[row];
+    const Texts texts = dataset.textsOf(row);
+    const std::string facts =
+        infoOf(dataset.task).hears ? entry.id + ' ' + entry.splitName + ' ' + entry.group : texts.input;
+    const QString all = toQString(facts + ' ' + texts.target + ' ') + classNameOf(dataset, entry);
+    return all.normalized(QString::NormalizationForm_C);
+}
+
+bool accepts(const ClipQuery& query, std::int64_t row)
 {
     const Dataset& dataset = *query.dataset;
+    const Entry& entry = dataset.entries[row];
     if ((query.filter && !query.filter(dataset, entry)) || (query.notExcluded && !query.notExcluded(dataset, entry))) {
         return false;
     }
     if (query.words.isEmpty()) {
         return true;
     }
-    const QString facts = QString::fromStdString(entry.id + ' ' + entry.splitName + ' ' + entry.group + ' ') +
-                          classNameOf(dataset, entry);
+    const QString searched = searchedIn(dataset, row);
     return std::ranges::all_of(query.words,
-                               [&](const QString& word) { return facts.contains(word, Qt::CaseInsensitive); });
+                               [&](const QString& word) { return searched.contains(word, Qt::CaseInsensitive); });
 }
 
 std::vector<int> rowsInSameData(const ClipOrder& before, const ClipOrder& now)
@@ -104,7 +142,7 @@ ClipOrder orderClips(const ClipQuery& query, const ClipOrder& before, const Job&
                         sameSort ? before.sorted : std::make_shared<const std::vector<int>>(sortedEntries(query, job))};
     for (const int entry : *order.sorted) {
         job.throwIfStopped();
-        if (accepts(query, query.dataset->entries[entry])) {
+        if (accepts(query, entry)) {
             order.shown.push_back(entry);
         }
     }
@@ -128,6 +166,22 @@ QString clipNameOf(const Entry& entry)
     return QObject::tr("%1 at %2 s")
         .arg(toQString(file.substr(file.rfind('/') + 1)),
              QString::number(std::round(originOf(entry) * 1000) / 1000, 'g', 9));
+}
+
+QString inputTitle(TaskKind task)
+{
+    if (infoOf(task).hears) {
+        return QObject::tr("File");
+    }
+    return infoOf(task).classifies ? QObject::tr("Text") : QObject::tr("Input");
+}
+
+QString targetTitle(TaskKind task)
+{
+    if (infoOf(task).classifies) {
+        return QObject::tr("Label");
+    }
+    return infoOf(task).hears ? QObject::tr("Transcript") : QObject::tr("Target");
 }
 
 QString classNameOf(const Dataset& dataset, const Entry& entry)

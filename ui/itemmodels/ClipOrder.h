@@ -14,13 +14,17 @@ namespace headroom {
 /// Whether a clip is to be shown. It runs on another thread, and on each later state of the data.
 using ClipTest = std::function<bool(const Dataset&, const Entry&)>;
 
+/// A text's name is its place in the data, and its length is in characters. A target or a transcript stands in for the
+/// class.
 enum class ClipKey : std::uint8_t { Name, Class, Split, Length };
 
 struct ClipQuery {
     std::shared_ptr<const Dataset> dataset;
     ClipKey key = ClipKey::Name;
     bool descending = false;
-    QStringList words; ///< each must be somewhere in a clip's path, classes, split or group, in any letter case
+    /// Each must be somewhere in an example's texts or classes, or in a clip's path, split or group, in any letter
+    /// case.
+    QStringList words;
     ClipTest filter;
     ClipTest notExcluded;
 };
@@ -44,5 +48,9 @@ std::string_view fileNameOf(const Entry& entry);
 QString clipNameOf(const Entry& entry);
 /// All of a clip's labels; empty where the data has none.
 QString classNameOf(const Dataset& dataset, const Entry& entry);
+
+/// What a task's examples hold: "File", "Text" or "Input", and "Label", "Transcript" or "Target".
+QString inputTitle(TaskKind task);
+QString targetTitle(TaskKind task);
 
 } // namespace headroom

@@ -1,5 +1,6 @@
 #include "ui/itemmodels/ClipTableModel.h"
 
+#include "core/Units.h"
 #include "ui/state/Strings.h"
 
 #include <algorithm>
@@ -16,6 +17,17 @@ QVariant alignmentOf(int column)
 
 } // namespace
 
+ClipTableModel::ClipTableModel(QObject* parent)
+    : QAbstractTableModel(parent)
+    , m_excerpts(new Excerpts(this))
+{
+    connect(m_excerpts, &Excerpts::ready, this, [this] {
+        if (rowCount() > 0) {
+            Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1), {Qt::DisplayRole});
+        }
+    });
+}
+
 void ClipTableModel::setDataset(std::shared_ptr<const Dataset> dataset, Change change)
 {
     m_query.dataset = std::move(dataset);
@@ -29,7 +41,7 @@ void ClipTableModel::setDataset(std::shared_ptr<const Dataset> dataset, Change c
 
 void ClipTableModel::setSearch(const QString& text)
 {
-    m_query.words = text.split(u' ', Qt::SkipEmptyParts);
+    m_query.words = text.normalized(QString::NormalizationForm_C).split(u' ', Qt::SkipEmptyParts);
     reorder(Change::Asked);
 }
 
@@ -67,6 +79,7 @@ void ClipTableModel::show(std::shared_ptr<const ClipOrder> order)
 {
     beginResetModel();
     m_order = std::move(order);
+    m_excerpts->setDataset(dataset());
     endResetModel();
     Q_EMIT rearranged(std::exchange(m_change, Change::InPlace));
 }
@@ -108,16 +121,17 @@ QVariant ClipTableModel::data(const QModelIndex& index, int role) const
     if (!index.isValid()) {
         return {};
     }
-    const Entry& entry = clipAt(index.row());
+    const auto cell = [&](int column) { return text(index.row(), column); };
     switch (role) {
     case Qt::DisplayRole:
-        return text(entry, index.column());
+        return cell(index.column());
     case Qt::ToolTipRole:
-        return plainToolTip(
-            QString(toQString(entry.id) + u'\n' + text(entry, ClassColumn) + u'\n' + text(entry, SplitColumn))
-                .trimmed());
+        return plainToolTip(QStringList{infoOf(task()).hears ? toQString(clipAt(index.row()).id) : cell(FileColumn),
+                                        cell(ClassColumn), cell(SplitColumn)}
+                                .join(u'\n')
+                                .trimmed());
     case Qt::AccessibleDescriptionRole:
-        return QString(text(entry, ClassColumn) + ", " + text(entry, SplitColumn));
+        return QString(cell(ClassColumn) + ", " + cell(SplitColumn));
     case Qt::TextAlignmentRole:
         return alignmentOf(index.column());
     default:
@@ -128,7 +142,12 @@ QVariant ClipTableModel::data(const QModelIndex& index, int role) const
 QVariant ClipTableModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole) {
-        return QStringList{tr("File"), tr("Class"), tr("Split"), tr("Length")}.value(section);
+        const QString second = infoOf(task()).classifies ? tr("Class") : targetTitle(task());
+        return QStringList{inputTitle(task()), second, tr("Split"), tr("Length")}.value(section);
+    }
+    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && !infoOf(task()).hears) {
+        const QString length = infoOf(task()).classifies ? tr("In characters") : tr("In characters, of both texts");
+        return QStringList{tr("Sorts in the data's own order"), {}, {}, length}.value(section);
     }
     return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
 }
@@ -139,17 +158,23 @@ QModelIndexList ClipTableModel::match(const QModelIndex& /*start*/, int /*role*/
     return {};
 }
 
-QString ClipTableModel::text(const Entry& entry, int column) const
+QString ClipTableModel::text(int row, int column) const
 {
+    const Entry& entry = clipAt(row);
+    const TaskInfo& info = infoOf(task());
     switch (column) {
     case ClassColumn:
-        return classNameOf(*dataset(), entry);
+        return info.classifies ? classNameOf(*dataset(), entry) : m_excerpts->of(entryAt(row)).target;
     case SplitColumn:
         return QString::fromStdString(entry.splitName);
     case LengthColumn:
+        if (!info.hears) {
+            const std::int64_t characters = m_excerpts->of(entryAt(row)).characters;
+            return characters > 0 ? toQString(formatCount(characters)) : QString();
+        }
         return entry.estimated ? tr("unknown") : tr("%1 s").arg(entry.audio.seconds(), 0, 'f', 2);
     default:
-        return clipNameOf(entry);
+        return info.hears ? clipNameOf(entry) : m_excerpts->of(entryAt(row)).input;
     }
 }
 

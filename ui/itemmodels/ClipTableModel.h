@@ -2,6 +2,7 @@
 
 #include "ui/itemmodels/ClipOrder.h"
 #include "ui/state/Background.h"
+#include "ui/state/Excerpts.h"
 
 #include <QAbstractTableModel>
 
@@ -11,18 +12,19 @@
 namespace headroom {
 
 /// A data set's clips, filtered and sorted. It holds only their numbers, and works out each new order off the window's
-/// thread: the rows stay as they were until rearranged().
+/// thread: the rows stay as they were until rearranged(). Texts count as clips here; their cells fill in once read.
 class ClipTableModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    /// In the order of ClipKey.
+    /// In the order of ClipKey. The first holds a text, and the second a target or a transcript, where the task has
+    /// one.
     enum Column : std::uint8_t { FileColumn, ClassColumn, SplitColumn, LengthColumn, ColumnCount };
 
     /// Whether the user asked for other rows, or the same ones changed under them.
     enum class Change : std::uint8_t { Asked, InPlace };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    explicit ClipTableModel(QObject* parent = nullptr);
 
     /// Keeps the search, the filter and the order. Null empties it at once.
     void setDataset(std::shared_ptr<const Dataset> dataset, Change change = Change::InPlace);
@@ -35,6 +37,7 @@ public:
 
     /// The one that the rows are of.
     const std::shared_ptr<const Dataset>& dataset() const { return m_order->query.dataset; }
+    TaskKind task() const { return dataset() ? dataset()->task : TaskKind::AudioClassification; }
     /// Into Dataset::entries.
     std::int64_t entryAt(int row) const;
     const Entry& clipAt(int row) const;
@@ -57,13 +60,14 @@ Q_SIGNALS:
     void rearranged(headroom::ClipTableModel::Change change);
 
 private:
-    QString text(const Entry& entry, int column) const;
+    QString text(int row, int column) const;
     void reorder(Change change);
     void show(std::shared_ptr<const ClipOrder> order);
 
     ClipQuery m_query;
     Change m_change = Change::InPlace; ///< since the rows last changed
     std::shared_ptr<const ClipOrder> m_order = std::make_shared<ClipOrder>();
+    Excerpts* m_excerpts;
     Background m_orderer;
 };
 

@@ -9,14 +9,15 @@ namespace {
 
 bool belongsToData(const OptionSpec& spec, bool windows)
 {
-    return spec.group == OptionGroup::Data || spec.name == "background_label" ||
+    return spec.group == OptionGroup::Data || spec.name == "task" || spec.name == "background_label" ||
            (windows && (spec.name == "max_seconds" || spec.name == "hop_seconds"));
 }
 
-/// The seed draws the split, and clips that lack the channel are left out.
+/// The seed draws the split, clips that lack the channel are left out, and the languages may choose a pair's direction.
 bool shapesData(const OptionSpec& spec, bool windows)
 {
-    return belongsToData(spec, windows) || spec.name == "seed" || spec.name == "channel";
+    return belongsToData(spec, windows) || spec.name == "seed" || spec.name == "channel" ||
+           spec.name == "source_lang" || spec.name == "target_lang";
 }
 
 } // namespace

@@ -72,7 +72,12 @@ DataSummary summaryOf(const Dataset& dataset)
     DataSummary summary;
     countClips(summary, dataset);
     listFolds(summary, dataset);
-    measureSound(summary, dataset);
+    if (infoOf(dataset.task).hears) {
+        measureSound(summary, dataset);
+    }
+    for (const std::int64_t entry : dataset.sampleEntries) {
+        summary.samples.push_back(excerptOf(dataset.textsOf(entry)));
+    }
     return summary;
 }
 

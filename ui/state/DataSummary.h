@@ -2,6 +2,7 @@
 
 #include "data/Dataset.h"
 #include "data/Distributions.h"
+#include "ui/state/Excerpts.h"
 
 #include <array>
 #include <cstdint>
@@ -39,6 +40,7 @@ struct DataSummary {
     std::set<int> channels;
     std::map<int, std::int64_t> rates;
     std::vector<DurationBin> durations;
+    std::vector<Excerpt> samples; ///< of Dataset::sampleEntries
 };
 
 DataSummary summaryOf(const Dataset& dataset);

@@ -44,7 +44,8 @@ public:
                      .classes = dataset.classes,
                      .reader = dataset.reader,
                      .multiLabel = dataset.multiLabel,
-                     .backgroundLabel = dataset.backgroundLabel};
+                     .backgroundLabel = dataset.backgroundLabel,
+                     .task = dataset.task};
         for (std::size_t first = 0; first < unheard.size(); first += part.entries.size()) {
             part.entries = batchOf(std::span(unheard).subspan(first));
             const auto report = [&](const Progress& progress) {
@@ -156,7 +157,9 @@ void ProblemWatch::startCheck()
     }
     m_checker.run(
         [dataset = m_dataset, findings = m_findings](const Job& job) -> std::shared_ptr<const ProblemGroups> {
-            findings->check(*dataset, job);
+            if (infoOf(dataset->task).hears) {
+                findings->check(*dataset, job);
+            }
             return shareBulky(groupProblems(dataset, findings->problems(), job));
         },
         [this](std::shared_ptr<const ProblemGroups> groups) {

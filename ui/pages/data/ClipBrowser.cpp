@@ -9,6 +9,7 @@
 #include "ui/pages/data/FocusBar.h"
 #include "ui/pages/data/ProblemWords.h"
 #include "ui/pages/data/SoundCharts.h"
+#include "ui/pages/data/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Strings.h"
 #include "ui/state/Thumbnails.h"
@@ -50,7 +51,7 @@ ClipBrowser::ClipBrowser(Draft& draft, QWidget* parent)
     , m_pages(new QStackedWidget)
     , m_footer(new QWidget)
 {
-    setAccessibleName(tr("Clips"));
+    setAccessibleName(tr("Examples"));
     m_messages->setObjectName("problemItems");
     m_messages->setAccessibleName(tr("What the problem concerns"));
     m_pages->setContentsMargins(11, 0, 3, 4);
@@ -224,7 +225,7 @@ void ClipBrowser::describeFocus()
         const int row = m_views->currentRow();
         const auto item = row < 0 ? std::nullopt : m_problem->itemAbout(*m_clips->dataset(), m_clips->clipAt(row));
         const Remedy remedy = remedyFor(*m_problem);
-        const QString otherPage = m_showsMessages ? tr("Clips") : tr("Details");
+        const QString otherPage = m_showsMessages ? capitalized(pluralNoun(m_problem->dataset->task)) : tr("Details");
         m_focusBar->setTitle(problemTitle(*m_problem));
         m_focusBar->setNote(m_showsMessages ? QString() : toQString(m_problem->items.at(item.value_or(0)).detail));
         m_focusBar->setMainAction(remedy.text, remedy.explanation);

@@ -2,6 +2,8 @@
 
 #include "data/ClipReader.h"
 #include "ui/itemmodels/ClipOrder.h"
+#include "ui/pages/data/ExampleHeading.h"
+#include "ui/pages/data/ExampleTexts.h"
 #include "ui/pages/data/TransportBar.h"
 #include "ui/pages/data/Wording.h"
 #include "ui/plots/ClipPlot.h"
@@ -9,10 +11,8 @@
 #include "ui/state/Player.h"
 #include "ui/state/Strings.h"
 #include "ui/widgets/Buttons.h"
-#include "ui/widgets/ElidedLabel.h"
 #include "ui/widgets/EmptyState.h"
 #include "ui/widgets/Labels.h"
-#include "ui/widgets/SegmentedControl.h"
 
 #include <QShortcut>
 #include <QStackedWidget>
@@ -25,14 +25,13 @@ ClipCard::ClipCard(const Draft& draft, std::unique_ptr<AudioOutput> output, QWid
     : Card({}, parent)
     , m_draft(draft)
     , m_player(new Player(std::move(output), this))
-    , m_name(new ElidedLabel({}, TextRole::Heading))
-    , m_facts(new ElidedLabel({}, TextRole::Note, ColorRole::SecondaryText))
-    , m_mode(new SegmentedControl({tr("Original"), tr("What the model sees")}))
+    , m_heading(new ExampleHeading("clip", draft))
     , m_plot(new ClipPlot)
     , m_message(new EmptyState)
     , m_stack(new QStackedWidget)
     , m_note(makeParagraph({}, TextRole::Note, ColorRole::SecondaryText))
     , m_scope(makeLinkButton({}))
+    , m_transcript(new ExampleTexts(draft))
     , m_transport(new TransportBar(m_player, m_plot))
     , m_feed(*m_player)
 {
@@ -45,36 +44,22 @@ ClipCard::ClipCard(const Draft& draft, std::unique_ptr<AudioOutput> output, QWid
     m_stack->setMinimumHeight(160);
     m_stack->addWidget(m_plot);
     m_stack->addWidget(m_message);
+    m_transcript->setContentsMargins(15, 0, 15, 8);
+    m_transcript->setMinimumHeight(88);
+    m_transcript->setMaximumHeight(154);
+    m_transcript->hide();
 
     body()->setContentsMargins({});
     body()->setSpacing(0);
-    body()->addLayout(makeHeading());
-    body()->addWidget(m_stack, 1);
+    body()->addWidget(m_heading);
+    body()->addWidget(m_stack, 3);
     body()->addLayout(makeNoteRow());
+    body()->addWidget(m_transcript, 1);
     body()->addWidget(makeDivider());
     body()->addWidget(m_transport);
     connectParts();
     connectFeed();
     updateLens();
-}
-
-QLayout* ClipCard::makeHeading()
-{
-    m_name->setObjectName("clipName");
-    m_name->setElideMode(Qt::ElideMiddle);
-    m_facts->setObjectName("clipFacts");
-    m_mode->button(0)->setObjectName("showOriginal");
-    m_mode->button(1)->setObjectName("showModelInput");
-
-    auto* top = new QHBoxLayout;
-    top->setSpacing(8);
-    top->addWidget(m_name, 1);
-    top->addWidget(m_mode);
-    auto* heading = new QVBoxLayout;
-    heading->setContentsMargins(15, 2, 15, 6);
-    heading->addLayout(top);
-    heading->addWidget(m_facts);
-    return heading;
 }
 
 QLayout* ClipCard::makeNoteRow()
@@ -93,9 +78,8 @@ QLayout* ClipCard::makeNoteRow()
 
 void ClipCard::connectParts()
 {
-    connect(&m_draft, &Draft::outlineChanged, this, &ClipCard::updateLens);
     connect(&m_draft, &Draft::optionsChanged, this, &ClipCard::updateLens);
-    connect(m_mode, &SegmentedControl::currentChanged, this, &ClipCard::updateLens);
+    connect(m_heading, &ExampleHeading::viewChanged, this, &ClipCard::updateLens);
     connect(m_scope, &QPushButton::clicked, this, [this] {
         m_lens.withinRecording = !m_lens.withinRecording;
         updateLens();
@@ -139,6 +123,9 @@ void ClipCard::connectFeed()
 void ClipCard::showEntry(const std::shared_ptr<const Dataset>& dataset, std::int64_t entry)
 {
     m_className = classNameOf(*dataset, dataset->entries.at(entry));
+    m_task = dataset->task;
+    m_transcript->setVisible(m_task == TaskKind::SpeechRecognition);
+    m_transcript->showEntry(dataset, entry);
     m_feed.setEntry(dataset, entry);
 }
 
@@ -150,8 +137,8 @@ void ClipCard::clear()
     updateLens();
     m_plot->setClip(nullptr);
     m_plot->annotations().setAnnotations(nullptr);
-    m_name->clear();
-    m_facts->clear();
+    m_heading->setText({}, {});
+    m_transcript->clear();
 }
 
 void ClipCard::setSteps(bool back, bool forward)
@@ -174,14 +161,9 @@ void ClipCard::hideEvent(QHideEvent* event)
 void ClipCard::updateLens()
 {
     const std::optional<RunOutline>& outline = m_draft.outline();
-    QAbstractButton* asModel = m_mode->button(1);
-    asModel->setEnabled(outline.has_value());
-    asModel->setToolTip(plainToolTip(outline ? toQString(outline->modelTitle) : m_draft.obstacle()));
-    if (!outline) {
-        const QSignalBlocker blocker(m_mode);
-        m_mode->setCurrentIndex(0);
-    }
-    m_lens.recipe = outline && m_mode->currentIndex() == 1 ? std::optional(outline->recipe) : std::nullopt;
+    const bool asModel = outline && infoOf(outline->task).hears && m_heading->showsModelInput();
+    m_transcript->showAsTokens(asModel);
+    m_lens.recipe = asModel ? std::optional(outline->recipe) : std::nullopt;
     m_lens.channel = channelOf(m_draft.options());
     m_feed.setLens(m_lens);
 }
@@ -211,8 +193,8 @@ void ClipCard::describe()
 {
     const Entry& entry = m_feed.entry();
     const ClipRequest& shown = m_feed.request();
-    m_name->setText(clipNameOf(entry));
-    m_facts->setText(clipFacts(entry, m_className, m_feed.showsRecording() ? nullptr : m_feed.measured()));
+    m_heading->setText(clipNameOf(entry),
+                       clipFacts(entry, m_className, m_feed.showsRecording() ? nullptr : m_feed.measured()));
     m_scope->setVisible(entry.portion == Portion::Window && !shown.recipe);
     m_scope->setText(m_lens.withinRecording ? tr("Show only the window") : tr("Show the whole recording"));
     setNote(note());
@@ -230,7 +212,7 @@ QString ClipCard::note() const
     const ClipRequest& shown = m_feed.request();
     if (shown.recipe) {
         return recipeNote(*shown.recipe,
-                          shown.entry.estimated ? shown.recipe->maxSeconds() : shown.entry.audio.seconds());
+                          shown.entry.estimated ? shown.recipe->maxSeconds() : shown.entry.audio.seconds(), m_task);
     }
     if (m_stack->currentWidget() != m_plot || (!m_feed.isLong() && !m_feed.showsRecording())) {
         return {};

@@ -14,14 +14,14 @@ namespace headroom {
 
 class ClipPlot;
 class Draft;
-class ElidedLabel;
 class EmptyState;
+class ExampleHeading;
+class ExampleTexts;
 class Player;
-class SegmentedControl;
 class TransportBar;
 
 /// One clip of a draft's data, to see and to hear: as it was recorded, as the model gets it, or, if it is a window,
-/// within its whole recording.
+/// within its whole recording. Its transcript, if it has one, is beneath it.
 class ClipCard : public Card {
     Q_OBJECT
 
@@ -40,7 +40,6 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    QLayout* makeHeading();
     QLayout* makeNoteRow();
     void connectParts();
     void connectFeed();
@@ -53,17 +52,17 @@ private:
 
     const Draft& m_draft;
     ClipLens m_lens;
+    TaskKind m_task = TaskKind::AudioClassification;
     QString m_className;
     double m_shownFrequency = 0; ///< Hz, of the spectrogram
     Player* m_player;
-    ElidedLabel* m_name;
-    ElidedLabel* m_facts;
-    SegmentedControl* m_mode;
+    ExampleHeading* m_heading;
     ClipPlot* m_plot;
     EmptyState* m_message;
     QStackedWidget* m_stack;
     QLabel* m_note;
     QPushButton* m_scope;
+    ExampleTexts* m_transcript;
     TransportBar* m_transport;
     QTimer m_patience; ///< a quick load replaces the last picture with no flash between
     ClipFeed m_feed;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/TaskKind.h"
+
 #include <QWidget>
 
 class QComboBox;
@@ -28,8 +30,12 @@ Q_SIGNALS:
     void chartsToggled();
 
 private:
+    void setTask(TaskKind kind);
+
     QLineEdit* m_search;
     QComboBox* m_sort;
+    QToolButton* m_list;
+    QToolButton* m_grid;
     QToolButton* m_charts;
     QToolButton* m_lastView = nullptr;
 };

@@ -1,11 +1,11 @@
 #include "ui/pages/data/ClipViews.h"
 
 #include "ui/pages/data/ClipGrid.h"
+#include "ui/pages/data/ClipTable.h"
+#include "ui/state/Strings.h"
 #include "ui/widgets/EmptyState.h"
 
-#include <QHeaderView>
 #include <QScrollBar>
-#include <QTableView>
 
 namespace headroom {
 namespace {
@@ -19,19 +19,21 @@ ClipViews::ClipViews(ClipTableModel* clips, Thumbnails* thumbnails, QWidget* par
     : QStackedWidget(parent)
     , m_clips(clips)
     , m_grid(new ClipGrid(clips, thumbnails))
-    , m_table(new QTableView)
-    , m_noMatch(new EmptyState("search", tr("No clip matches"), tr("Try fewer words, or choose all classes.")))
+    , m_table(new ClipTable(clips))
+    , m_noMatch(new EmptyState)
 {
     m_grid->setObjectName("clipGrid");
     m_grid->setAccessibleName(tr("Clips, as spectrograms"));
     m_grid->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_noMatch->setObjectName("noMatch");
-    setUpTable();
+    m_table->setObjectName("clipTable");
+    m_table->setSelectionModel(selection());
     addWidget(m_grid);
     addWidget(m_table);
     addWidget(m_noMatch);
 
     connect(clips, &QAbstractItemModel::modelAboutToBeReset, this, &ClipViews::notePlace);
+    connect(clips, &ClipTableModel::rearranged, this, &ClipViews::followTask);
     connect(clips, &ClipTableModel::rearranged, this, &ClipViews::restorePlace);
     connect(selection(), &QItemSelectionModel::selectionChanged, this, &ClipViews::selectionChanged);
     connect(selection(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
@@ -41,34 +43,12 @@ ClipViews::ClipViews(ClipTableModel* clips, Thumbnails* thumbnails, QWidget* par
     });
 }
 
-void ClipViews::setUpTable()
+void ClipViews::followTask()
 {
-    m_table->setObjectName("clipTable");
-    m_table->setAccessibleName(tr("Clips"));
-    m_table->setModel(m_clips);
-    m_table->setSelectionModel(selection());
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_table->setTabKeyNavigation(false);
-    m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
-    m_table->setTextElideMode(Qt::ElideMiddle);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setDefaultSectionSize(28);
-    m_table->verticalScrollBar()->setSingleStep(28);
-
-    QHeaderView* header = m_table->horizontalHeader();
-    header->setHighlightSections(false);
-    header->setResizeContentsPrecision(200);
-    header->setMaximumSectionSize(128);
-    header->setSectionResizeMode(ClipTableModel::FileColumn, QHeaderView::Stretch);
-    header->setSectionResizeMode(ClipTableModel::ClassColumn, QHeaderView::ResizeToContents);
-    for (const int column : {ClipTableModel::SplitColumn, ClipTableModel::LengthColumn}) {
-        header->setSectionResizeMode(column, QHeaderView::Fixed);
-        header->resizeSection(column, 80);
+    if (m_clips->dataset() && std::exchange(m_task, m_clips->task()) != m_clips->task()) {
+        m_table->setTask(m_task);
+        Q_EMIT taskChanged(m_task);
     }
-    header->setSortIndicator(ClipTableModel::FileColumn, Qt::AscendingOrder);
-    m_table->setSortingEnabled(true);
 }
 
 void ClipViews::showAsList(bool asList)
@@ -81,6 +61,11 @@ void ClipViews::showAsList(bool asList)
 QAbstractItemView* ClipViews::view() const
 {
     return m_asList ? static_cast<QAbstractItemView*>(m_table) : m_grid;
+}
+
+QTableView* ClipViews::table() const
+{
+    return m_table;
 }
 
 QItemSelectionModel* ClipViews::selection() const
@@ -175,6 +160,9 @@ void ClipViews::restoreScroll()
 void ClipViews::showView()
 {
     const bool noMatch = m_clips->dataset() && m_clips->rowCount() == 0;
+    const TaskInfo& task = infoOf(m_task);
+    m_noMatch->showMessage("search", tr("No %1 matches").arg(toQString(task.noun)),
+                           task.classifies ? tr("Try fewer words, or choose all classes.") : tr("Try fewer words."));
     setCurrentWidget(noMatch ? static_cast<QWidget*>(m_noMatch) : view());
 }
 

@@ -13,6 +13,7 @@ class QTableView;
 namespace headroom {
 
 class ClipGrid;
+class ClipTable;
 class EmptyState;
 class Thumbnails;
 
@@ -26,7 +27,7 @@ public:
     void showAsList(bool asList);
     /// The grid or the list, whichever was asked for.
     QAbstractItemView* view() const;
-    QTableView* table() const { return m_table; }
+    QTableView* table() const;
     const ClipTableModel& clips() const { return *m_clips; }
 
     /// -1 for none.
@@ -40,6 +41,7 @@ public:
 Q_SIGNALS:
     void rowChosen(int row);
     void selectionChanged();
+    void taskChanged(headroom::TaskKind task);
 
 private:
     struct Place {
@@ -49,7 +51,7 @@ private:
         int topOffset = 0; ///< pixels from the viewport's top to that row's
     };
 
-    void setUpTable();
+    void followTask();
     QItemSelectionModel* selection() const;
     void notePlace();
     void restorePlace(ClipTableModel::Change change);
@@ -59,8 +61,9 @@ private:
 
     ClipTableModel* m_clips;
     ClipGrid* m_grid;
-    QTableView* m_table;
+    ClipTable* m_table;
     EmptyState* m_noMatch;
+    TaskKind m_task = TaskKind::AudioClassification; ///< of the rows
     bool m_asList = false;
     Place m_place; ///< before the last change of rows
 };

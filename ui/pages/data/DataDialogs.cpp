@@ -6,13 +6,14 @@ namespace headroom {
 
 void pickData(QWidget* parent, bool files, const std::function<void(const QStringList&)>& onPicked)
 {
-    auto* dialog = new QFileDialog(parent, files ? QObject::tr("Choose tables or Parquet files")
-                                                 : QObject::tr("Choose a folder of recordings"));
+    auto* dialog = new QFileDialog(parent, files ? QObject::tr("Choose tables, Parquet or text files")
+                                                 : QObject::tr("Choose a folder of recordings or texts"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     if (files) {
         dialog->setFileMode(QFileDialog::ExistingFiles);
-        dialog->setNameFilters({QObject::tr("Tables and Parquet (*.csv *.tsv *.json *.jsonl *.parquet *.txt)"),
-                                QObject::tr("All files (*)")});
+        // All come first, since a text's suffix may be its language, or missing.
+        dialog->setNameFilters({QObject::tr("All files (*)"),
+                                QObject::tr("Tables, Parquet and text (*.csv *.tsv *.json *.jsonl *.parquet *.txt)")});
     } else {
         dialog->setFileMode(QFileDialog::Directory);
         dialog->setOption(QFileDialog::ShowDirsOnly);

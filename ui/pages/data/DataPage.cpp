@@ -9,6 +9,8 @@
 #include "ui/pages/data/ProblemsCard.h"
 #include "ui/pages/data/SourcesDialog.h"
 #include "ui/pages/data/SplitsCard.h"
+#include "ui/pages/data/TextCard.h"
+#include "ui/pages/data/TokensCard.h"
 #include "ui/pages/data/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Speakers.h"
@@ -42,6 +44,8 @@ DataPage::DataPage(Draft& draft, QWidget* parent)
     , m_problems(new ProblemsCard(draft))
     , m_browser(new ClipBrowser(draft))
     , m_clip(new ClipCard(draft, std::make_unique<Speakers>()))
+    , m_text(new TextCard(draft))
+    , m_tokens(new TokensCard(draft))
 {
     fillHeader();
     m_banner->setObjectName("dataBanner");
@@ -84,15 +88,15 @@ void DataPage::fillHeader()
     m_configure->setObjectName("configureRun");
     m_hub->setObjectName("openHub");
     m_sources->setObjectName("editSources");
-    m_sources->setToolTip(tr("Add more data, or give each source its own label and number of clips"));
+    m_sources->setToolTip(tr("Add more data, or give each source its own label and number of examples"));
     m_header->addWidget(m_open);
     m_header->addWidget(m_hub);
     m_header->addWidget(m_sources);
     m_header->addWidget(m_configure);
 
     auto* menu = new QMenu(this);
-    menu->addAction(tr("A folder of recordings…"), this, [this] { browse(false); });
-    menu->addAction(tr("A table or Parquet files…"), this, [this] { browse(true); });
+    menu->addAction(tr("A folder of recordings or texts…"), this, [this] { browse(false); });
+    menu->addAction(tr("Tables, Parquet or text files…"), this, [this] { browse(true); });
     menu->addSeparator();
     menu->addAction(tr("The demo, of synthetic sounds"), this, [this] { m_draft.openData("demo"); });
     connect(m_open, &QPushButton::clicked, this,
@@ -105,7 +109,7 @@ void DataPage::fillHeader()
 QWidget* DataPage::makeWelcome()
 {
     QPushButton* folder = makePrimaryButton(tr("Open a folder…"), "folder");
-    QPushButton* table = makeButton(tr("Open a table or Parquet…"), "list");
+    QPushButton* table = makeButton(tr("Open a table or text…"), "list");
     QPushButton* hub = makeButton(tr("From the Hub…"), "download");
     QPushButton* demo = makeButton(tr("Try the demo"), "play");
     folder->setObjectName("openFolder");
@@ -131,27 +135,33 @@ QWidget* DataPage::makeWelcome()
 
 QWidget* DataPage::makeWorkspace()
 {
+    const auto stack = [](QWidget* holder) {
+        auto* column = new QVBoxLayout(holder);
+        column->setContentsMargins({});
+        column->setSpacing(CardSpacing);
+        return column;
+    };
     auto* summary = new QWidget;
     summary->setFixedWidth(260);
-    auto* left = new QVBoxLayout(summary);
-    left->setContentsMargins({});
-    left->setSpacing(CardSpacing);
-    left->addWidget(m_splits);
-    left->addWidget(m_classes);
-    left->addWidget(m_problems, 1);
+    m_left = stack(summary);
+    m_left->addWidget(m_splits);
+    m_left->addWidget(m_classes);
+    m_left->addWidget(m_problems, 1);
+    auto* example = new QWidget;
+    m_right = stack(example);
+    m_right->addWidget(m_clip, 1);
+    m_right->addWidget(m_text, 1);
 
     // Cards enter the layout in the order that Tab should visit them.
     auto* workspace = new QWidget;
-    auto* grid = new QGridLayout(workspace);
-    grid->setContentsMargins({});
-    grid->setSpacing(CardSpacing);
-    grid->addWidget(summary, 0, 0, 2, 1);
-    grid->addWidget(m_browser, 0, 1);
-    grid->addWidget(m_clip, 0, 2);
-    grid->addWidget(new LayoutCard(m_draft), 1, 1, 1, 2);
-    grid->setColumnStretch(1, 9);
-    grid->setColumnStretch(2, 11);
-    grid->setRowStretch(0, 1);
+    m_grid = new QGridLayout(workspace);
+    m_grid->setContentsMargins({});
+    m_grid->setSpacing(CardSpacing);
+    m_grid->addWidget(summary, 0, 0, 2, 1);
+    m_grid->addWidget(m_browser, 0, 1);
+    m_grid->addWidget(example, 0, 2);
+    m_grid->addWidget(new LayoutCard(m_draft), 1, 1, 1, 2);
+    m_grid->setRowStretch(0, 1);
     return workspace;
 }
 
@@ -162,7 +172,7 @@ void DataPage::connectCards()
     connect(m_problems, &ProblemsCard::choiceChanged, m_browser, &ClipBrowser::updateProblem);
     connect(m_browser, &ClipBrowser::classClosed, m_classes, &ClassesCard::clearChoice);
     connect(m_browser, &ClipBrowser::problemClosed, m_problems, &ProblemsCard::clearChoice);
-    connect(m_browser, &ClipBrowser::entryChosen, m_clip, &ClipCard::showEntry);
+    connect(m_browser, &ClipBrowser::entryChosen, this, &DataPage::showEntry);
     connect(m_browser, &ClipBrowser::playRequested, m_clip, &ClipCard::togglePlayback);
     connect(m_browser, &ClipBrowser::placeChanged, this,
             [this] { m_clip->setSteps(m_browser->canStep(-1), m_browser->canStep(1)); });
@@ -217,6 +227,7 @@ void DataPage::showDraft()
     }
     if (!shown) {
         m_clip->clear();
+        m_text->clear();
         m_editBanner->hide();
         showWelcome();
     } else if (!m_dataset) {
@@ -243,6 +254,32 @@ void DataPage::showDataset()
     m_header->setSubtitle(m_dataset ? datasetFacts(*m_dataset, m_draft.summary()) : QString());
     m_splits->setDataset(m_dataset.get(), m_draft.summary());
     m_classes->setDataset(m_dataset.get(), m_draft.summary());
+    arrangeFor(infoOf(m_dataset ? m_dataset->task : TaskKind::AudioClassification));
+}
+
+void DataPage::arrangeFor(const TaskInfo& task)
+{
+    // Beside a clip there is no room for the tokens, which then take the classes' place.
+    if (QVBoxLayout* column = task.hears ? m_left : m_right; column->indexOf(m_tokens) < 0) {
+        column->insertWidget(2, m_tokens);
+    }
+    m_tokens->setVisible(task.kind != TaskKind::AudioClassification);
+    m_classes->setVisible(task.classifies);
+    m_clip->setVisible(task.hears);
+    m_text->setVisible(!task.hears);
+    m_grid->setColumnStretch(1, task.hears ? 9 : 11);
+    m_grid->setColumnStretch(2, task.hears ? 11 : 9);
+}
+
+void DataPage::showEntry(const std::shared_ptr<const Dataset>& dataset, std::int64_t entry)
+{
+    if (infoOf(dataset->task).hears) {
+        m_text->clear();
+        m_clip->showEntry(dataset, entry);
+    } else {
+        m_clip->clear();
+        m_text->showEntry(dataset, entry);
+    }
 }
 
 void DataPage::showWelcome()
@@ -257,9 +294,10 @@ void DataPage::showWelcome()
         return;
     }
     m_welcome->showMessage(
-        "data", tr("Drop a folder of recordings here"),
-        tr("Labels can come from a folder for each class, a table beside the audio, a part of each file's name, or "
-           "Raven and Audacity annotations. Your files are only read, never changed.\n\n"
+        "data", tr("Drop recordings or texts here"),
+        tr("Recordings take their labels or transcripts from folders, file names, a table, or Raven and Audacity "
+           "annotations. Texts come as a table, or as two files whose lines match, such as train.en and train.de. "
+           "Your files are only read, never changed.\n\n"
            "Nothing at hand? The demo's sounds are synthetic, and need no download."));
 }
 

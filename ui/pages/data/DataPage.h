@@ -1,14 +1,17 @@
 #pragma once
 
 #include "core/Job.h"
+#include "core/TaskKind.h"
 
 #include <QTimer>
 #include <QWidget>
 
 #include <memory>
 
+class QGridLayout;
 class QPushButton;
 class QStackedWidget;
+class QVBoxLayout;
 
 namespace headroom {
 
@@ -21,9 +24,11 @@ class EmptyState;
 class PageHeader;
 class ProblemsCard;
 class SplitsCard;
+class TextCard;
+class TokensCard;
 struct Dataset;
 
-/// The first page: open some recordings, look at and listen to them, and correct how their layout was read.
+/// The first page: open some recordings or texts, look at and listen to them, and correct how their layout was read.
 class DataPage : public QWidget {
     Q_OBJECT
 
@@ -43,6 +48,8 @@ private:
     void showFailure();
     void showDraft();
     void showDataset();
+    void arrangeFor(const TaskInfo& task);
+    void showEntry(const std::shared_ptr<const Dataset>& dataset, std::int64_t entry);
     void showWelcome();
     void showProgress(const Progress& progress);
 
@@ -65,6 +72,11 @@ private:
     ProblemsCard* m_problems;
     ClipBrowser* m_browser;
     ClipCard* m_clip;
+    TextCard* m_text;
+    TokensCard* m_tokens;
+    QGridLayout* m_grid = nullptr;
+    QVBoxLayout* m_left = nullptr;
+    QVBoxLayout* m_right = nullptr;
     QTimer m_patience; ///< an edit to the layout that is read quickly shows no banner
 };
 

@@ -3,6 +3,7 @@
 #include "core/Units.h"
 #include "ui/pages/data/ClipViews.h"
 #include "ui/pages/data/LabelPicker.h"
+#include "ui/pages/data/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Strings.h"
 #include "ui/theme/Theme.h"
@@ -25,9 +26,7 @@ EditBar::EditBar(Draft& draft, ClipViews& views, QWidget* parent)
     , m_undoAction(new QAction(tr("Undo the last edit"), this))
 {
     m_relabel->setObjectName("relabelClips");
-    m_relabel->setToolTip(tr("Give the selected clips another label (F2)"));
     m_exclude->setObjectName("excludeClips");
-    m_exclude->setToolTip(tr("Leave the selected clips out; their files stay (Delete)"));
     m_edits->setObjectName("showEdits");
     m_edits->setToolTip(tr("See the edits, and undo them"));
     for (QPushButton* button : {m_relabel, m_exclude}) {
@@ -68,6 +67,11 @@ void EditBar::showState()
 {
     const int selected = m_draft.dataset() ? m_views.selectedCount() : 0;
     const QString count = selected > 1 ? u' ' + toQString(formatCount(selected)) : QString();
+    const TaskKind task = m_views.clips().task();
+    m_relabel->setVisible(infoOf(task).classifies);
+    m_relabelAction->setVisible(infoOf(task).classifies);
+    m_relabel->setToolTip(tr("Give the selected %1 another label (F2)").arg(pluralNoun(task)));
+    m_exclude->setToolTip(tr("Leave the selected %1 out; your files stay as they are (Delete)").arg(pluralNoun(task)));
     m_relabel->setText(tr("Relabel%1…").arg(count));
     m_exclude->setText(tr("Exclude%1").arg(count));
     m_relabel->setEnabled(selected > 0);

@@ -15,7 +15,7 @@ FocusBar::FocusBar(QWidget* parent)
     , m_main(makeLinkButton({}))
     , m_other(makeLinkButton({}))
 {
-    QToolButton* back = makeIconButton("close", tr("Back to all clips"));
+    QToolButton* back = makeIconButton("close", tr("Back to all examples"));
     back->setObjectName("closeFocus");
     back->setAutoRaise(true);
     back->setFixedSize(24, 24);

@@ -1,12 +1,9 @@
 #include "ui/pages/data/HeldOutChoice.h"
 
+#include "ui/pages/data/Checklist.h"
 #include "ui/pages/data/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Strings.h"
-
-#include <QListWidget>
-#include <QMenu>
-#include <QWidgetAction>
 
 #include <algorithm>
 #include <ranges>
@@ -38,7 +35,10 @@ void HeldOutChoice::setDataset(const Dataset& dataset)
     clear();
 
     const bool automatic = !share && m_heldFolds.empty();
-    add(automatic ? capitalized(toQString(dataset.splitMethod)) : tr("Automatic"), {}, automatic);
+    // The Splits card has room to say which.
+    const QString method = dataset.splitMethod.starts_with("the data's") ? tr("Its own split")
+                                                                         : capitalized(toQString(dataset.splitMethod));
+    add(automatic ? method : tr("Automatic"), {}, automatic);
     const std::set<double, std::greater<>> shares{0, 0.1, 0.2, 0.3, share.value_or(0)};
     for (const double one : shares) {
         add(one > 0 ? tr("Random %1%").arg(100 * one, 0, 'g', 3) : tr("Nothing"), {.share = one},
@@ -52,7 +52,7 @@ void HeldOutChoice::setDataset(const Dataset& dataset)
     const bool named = options.isSet("eval_data") || options.isSet("eval_split");
     setEnabled(!named);
     setToolTip(named ? tr("The run's options name the data to evaluate on.")
-                     : tr("The clips to evaluate on, and not train on"));
+                     : tr("The %1 to evaluate on, and not train on").arg(pluralNoun(dataset.task)));
 }
 
 void HeldOutChoice::addFolds()
@@ -91,33 +91,18 @@ void HeldOutChoice::choose(int index)
 
 void HeldOutChoice::askForFolds()
 {
-    auto* list = new QListWidget;
-    list->setObjectName("foldList");
-    list->setAccessibleName(tr("Folds to hold out"));
-    list->setUniformItemSizes(true);
-    list->setFixedSize(std::max(width(), 140), 26 * std::min(10, static_cast<int>(m_folds.size())));
+    Checklist checklist{.objectName = "foldList", .accessibleName = tr("Folds to hold out")};
     for (const std::string& fold : m_folds) {
-        auto* item = new QListWidgetItem(capitalized(foldsText({fold})), list);
-        item->setSizeHint({0, 26});
-        item->setCheckState(std::ranges::count(m_heldFolds, fold) > 0 ? Qt::Checked : Qt::Unchecked);
+        checklist.items.append(
+            {.text = capitalized(foldsText({fold})), .ticked = std::ranges::count(m_heldFolds, fold) > 0});
     }
-
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    auto* holder = new QWidgetAction(menu);
-    holder->setDefaultWidget(list);
-    menu->addAction(holder);
-    connect(list, &QListWidget::itemChanged, this, [this, list, folds = m_folds] {
+    popUp(checklist, this, [this, folds = m_folds](const QList<int>& ticked) {
         Choice choice;
-        for (int row = 0; row < list->count(); ++row) {
-            if (list->item(row)->checkState() == Qt::Checked) {
-                choice.folds.push_back(folds.at(row));
-            }
+        for (const int place : ticked) {
+            choice.folds.push_back(folds.at(place));
         }
         apply(choice);
     });
-    menu->popup(mapToGlobal(QPoint(0, height() + 2)));
-    list->setFocus();
 }
 
 void HeldOutChoice::apply(const Choice& choice)

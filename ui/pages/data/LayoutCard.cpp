@@ -3,7 +3,9 @@
 #include "core/OptionTable.h"
 #include "ui/itemmodels/ClipOrder.h"
 #include "ui/pages/data/HeldOutChoice.h"
+#include "ui/pages/data/InputChoice.h"
 #include "ui/pages/data/LabellingRow.h"
+#include "ui/pages/data/LayoutPreview.h"
 #include "ui/pages/data/NameChips.h"
 #include "ui/pages/data/Wording.h"
 #include "ui/state/Draft.h"
@@ -14,28 +16,46 @@
 #include "ui/widgets/Labels.h"
 
 #include <QGridLayout>
-#include <QHeaderView>
 #include <QLineEdit>
 #include <QStackedWidget>
-#include <QTableWidget>
 
 #include <algorithm>
 
 namespace headroom {
 namespace {
 
-constexpr int PreviewRows = 3;
+// Of the form. The columns' jobs and what is held out take the two rows between them.
+constexpr int InputRow = 0;
+constexpr int NameRow = 3;
 
-void addField(QGridLayout* form, int row, int column, const QString& name, QComboBox* field)
+/// `field` may be a row of controls.
+QLabel* addField(QGridLayout* form, int row, int column, const QString& name, QWidget* field, int span = 1)
 {
     QLabel* label = makeLabel(name, TextRole::Body, ColorRole::SecondaryText);
     label->setContentsMargins(column > 0 ? 8 : 0, 0, 0, 0);
-    field->setAccessibleName(name);
-    field->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    field->setMinimumContentsLength(6);
     form->addWidget(label, row, 2 * column);
-    form->addWidget(field, row, (2 * column) + 1);
+    form->addWidget(field, row, (2 * column) + 1, 1, span);
     form->setColumnStretch((2 * column) + 1, 1);
+    return label;
+}
+
+QComboBox* narrowed(QComboBox* choice, const QString& name)
+{
+    choice->setAccessibleName(name);
+    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    choice->setMinimumContentsLength(6);
+    return choice;
+}
+
+QWidget* withLink(QWidget* field, QPushButton* link)
+{
+    auto* both = new QWidget;
+    auto* row = new QHBoxLayout(both);
+    row->setContentsMargins({});
+    row->setSpacing(8);
+    row->addWidget(field, 1);
+    row->addWidget(link);
+    return both;
 }
 
 } // namespace
@@ -43,6 +63,10 @@ void addField(QGridLayout* form, int row, int column, const QString& name, QComb
 LayoutCard::LayoutCard(Draft& draft, QWidget* parent)
     : Card(tr("Layout"), parent)
     , m_draft(draft)
+    , m_task(new QComboBox)
+    , m_form(new QGridLayout)
+    , m_input(new InputChoice(draft))
+    , m_swap(makeLinkButton(tr("Swap sides")))
     , m_heldOut(new HeldOutChoice(draft))
     , m_chips(new NameChips)
     , m_pattern(new QLineEdit)
@@ -50,23 +74,25 @@ LayoutCard::LayoutCard(Draft& draft, QWidget* parent)
     , m_switchForm(makeLinkButton({}))
     , m_statusIcon(new IconLabel)
     , m_status(new ElidedLabel({}, TextRole::Note, ColorRole::SecondaryText))
-    , m_preview(new QTableWidget(PreviewRows, 5))
+    , m_preview(new LayoutPreview)
+    , m_labelling(new LabellingRow(draft))
 {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_status->setObjectName("layoutStatus");
     addHeaderWidget(m_statusIcon);
     addHeaderWidget(m_status);
-    setUpPreview();
+    m_status->setContentsMargins(0, 0, 8, 0);
+    addHeaderWidget(makeTaskChoice());
+    m_preview->setObjectName("layoutPreview");
 
     auto* row = new QHBoxLayout;
     row->setSpacing(24);
     body()->addLayout(row);
     row->addLayout(makeForm(), 1);
     row->addWidget(m_preview, 1);
-    auto* labelling = new LabellingRow(draft);
-    body()->addWidget(labelling);
+    body()->addWidget(m_labelling);
     body()->setContentsMargins(15, 0, 15, 10);
-    connect(labelling, &LabellingRow::refused, this, [this](const QString& message) {
+    connect(m_labelling, &LabellingRow::refused, this, [this](const QString& message) {
         if (message.isEmpty()) {
             showDraft();
         } else {
@@ -81,9 +107,9 @@ LayoutCard::LayoutCard(Draft& draft, QWidget* parent)
 
 QLayout* LayoutCard::makeForm()
 {
-    auto* form = new QGridLayout;
-    form->setHorizontalSpacing(12);
-    form->setVerticalSpacing(6);
+    m_form->setHorizontalSpacing(12);
+    m_form->setVerticalSpacing(6);
+    addField(m_form, InputRow, 0, tr("Input"), makeInputRow(), 3);
     for (int i = 0; i < std::ssize(ColumnJobs); ++i) {
         const ColumnJob& job = ColumnJobs.at(i);
         auto* choice = new QComboBox;
@@ -92,17 +118,18 @@ QLayout* LayoutCard::makeForm()
         choice->setPlaceholderText(tr("Choose…"));
         connect(choice, &QComboBox::activated, this,
                 [this, &job, choice] { assign(job, choice->currentData().toString().toStdString()); });
-        addField(form, i / 2, i % 2, capitalized(toQString(job.name)), choice);
+        const QString name = capitalized(toQString(job.name));
+        QLabel* label = addField(m_form, 1 + (i / 2), i % 2, name, narrowed(choice, name));
+        m_labelName = job.column == &ColumnRoles::label ? label : m_labelName;
         m_columns.at(i) = choice;
     }
     m_heldOut->setObjectName("heldOut");
-    addField(form, 1, 1, tr("Held out"), m_heldOut);
-    form->addWidget(makeLabel(tr("File name"), TextRole::Body, ColorRole::SecondaryText), 2, 0);
-    form->addLayout(makeNameRow(), 2, 1, 1, 3);
-    return form;
+    addField(m_form, 2, 1, tr("Held out"), narrowed(m_heldOut, tr("Held out")));
+    addField(m_form, NameRow, 0, tr("File name"), makeNameRow(), 3);
+    return m_form;
 }
 
-QLayout* LayoutCard::makeNameRow()
+QWidget* LayoutCard::makeNameRow()
 {
     m_pattern->setObjectName("namePattern");
     m_pattern->setAccessibleName(tr("Name pattern"));
@@ -117,40 +144,36 @@ QLayout* LayoutCard::makeNameRow()
     connect(m_pattern, &QLineEdit::editingFinished, this, &LayoutCard::applyPattern);
     connect(m_switchForm, &QPushButton::clicked, this, [this] { showPatternField(!m_pattern->isVisibleTo(this)); });
 
-    auto* row = new QHBoxLayout;
-    row->setSpacing(8);
-    row->addWidget(m_nameForms, 1);
-    row->addWidget(m_switchForm);
-    return row;
+    return withLink(m_nameForms, m_switchForm);
 }
 
-void LayoutCard::setUpPreview()
+QWidget* LayoutCard::makeInputRow()
 {
-    m_preview->setObjectName("layoutPreview");
-    m_preview->setAccessibleName(tr("Preview of the layout"));
-    m_preview->setProperty("kind", "inset");
-    m_preview->setFont(theme::font(TextRole::Note));
-    m_preview->setHorizontalHeaderLabels({tr("File"), tr("Label"), tr("Fold"), tr("Group"), tr("Split")});
-    m_preview->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_preview->setSelectionMode(QAbstractItemView::NoSelection);
-    m_preview->setFocusPolicy(Qt::NoFocus);
-    m_preview->setShowGrid(false);
-    m_preview->setWordWrap(false);
-    m_preview->setTextElideMode(Qt::ElideMiddle);
-    m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_preview->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_preview->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_preview->verticalHeader()->hide();
-    m_preview->verticalHeader()->setMinimumSectionSize(16);
-    m_preview->verticalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    m_input->setObjectName("inputColumn");
+    m_swap->setObjectName("swapColumns");
+    m_swap->setToolTip(tr("Make the target the input, and the input the target"));
+    connect(m_swap, &QPushButton::clicked, this, [this] {
+        if (const std::shared_ptr<const Dataset> dataset = m_draft.dataset()) {
+            m_draft.setOptions(withSidesSwapped(m_draft.options(), dataset->roles));
+        }
+    });
+    return withLink(narrowed(m_input, tr("Input")), m_swap);
+}
 
-    QHeaderView* header = m_preview->horizontalHeader();
-    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    header->setSectionsClickable(false);
-    header->setMinimumSectionSize(56);
-    header->setMaximumSectionSize(128);
-    header->setSectionResizeMode(QHeaderView::ResizeToContents);
-    header->setSectionResizeMode(0, QHeaderView::Stretch);
+QWidget* LayoutCard::makeTaskChoice()
+{
+    m_task->setObjectName("task");
+    m_task->setAccessibleName(tr("Task"));
+    m_task->setToolTip(tr("What the model learns to do"));
+    for (const TaskInfo& task : taskTable()) {
+        m_task->addItem(toQString(task.title));
+    }
+    connect(m_task, &QComboBox::activated, this, [this](int index) {
+        if (const std::shared_ptr<const Dataset> dataset = m_draft.dataset()) {
+            m_draft.setOptions(withOtherTask(m_draft.options(), dataset->task, taskTable()[index].kind));
+        }
+    });
+    return m_task;
 }
 
 void LayoutCard::showDraft()
@@ -163,7 +186,8 @@ void LayoutCard::showDraft()
         std::ranges::for_each(m_columns, &QComboBox::clear);
         m_heldOut->clear();
         m_chips->setDataset({});
-        m_preview->clearContents();
+        m_preview->setDataset({}, {});
+        showTask({});
         m_pattern->clear();
         showPatternField(false);
         return;
@@ -179,7 +203,8 @@ void LayoutCard::showDraft()
     setSubtitle(tr("read from %1; edit it and the preview follows")
                     .arg(toQString(dataset->layout == "table" ? "a table" : dataset->layout)));
     showColumns(*dataset);
-    showPreview(*dataset);
+    showTask(*dataset);
+    m_preview->setDataset(*dataset, m_draft.summary());
     m_heldOut->setDataset(*dataset);
     m_chips->setDataset(*dataset);
     m_pattern->setText(toQString(m_draft.options().text("name_pattern")));
@@ -199,33 +224,27 @@ void LayoutCard::showColumns(const Dataset& dataset)
         if (job.optional) {
             choice->addItem(tr("None"), toQString(NoColumn));
         }
-        for (std::size_t column = 0; column < dataset.columns.size(); ++column) {
-            choice->addItem(columnTitle(dataset.columns[column]), toQString(dataset.columns[column]));
-            choice->setItemData(choice->count() - 1, plainToolTip(tr("Such as %1").arg(sampleValue(dataset, column))),
-                                Qt::ToolTipRole);
-        }
+        addColumns(*choice, dataset);
         const std::string& current = dataset.roles.*job.column;
         choice->setCurrentIndex(choice->findData(toQString(current.empty() ? NoColumn : std::string_view(current))));
     }
 }
 
-void LayoutCard::showPreview(const Dataset& dataset)
+void LayoutCard::showTask(const Dataset& dataset)
 {
-    m_preview->clearContents();
-    const std::int64_t samples = std::ssize(dataset.sampleEntries);
-    const std::int64_t rows = std::min<std::int64_t>(PreviewRows, samples);
-    for (int row = 0; row < rows; ++row) {
-        const Entry& entry =
-            dataset.entries.at(dataset.sampleEntries.at(row * (samples - 1) / std::max<std::int64_t>(rows - 1, 1)));
-        const QStringList cells{entry.portion == Portion::Window ? clipNameOf(entry) : toQString(entry.id),
-                                classNameOf(dataset, entry), toQString(entry.fold), toQString(entry.group),
-                                toQString(entry.splitName)};
-        for (int column = 0; column < cells.size(); ++column) {
-            auto* item = new QTableWidgetItem(cells[column].isEmpty() ? QString(u'–') : cells[column]);
-            item->setToolTip(plainToolTip(cells[column]));
-            m_preview->setItem(row, column, item);
+    const TaskInfo& task = infoOf(dataset.task);
+    m_task->setCurrentIndex(static_cast<int>(task.kind));
+    m_input->setDataset(dataset);
+    for (const int row : {InputRow, NameRow}) {
+        for (const int column : {0, 1}) {
+            m_form->itemAtPosition(row, column)->widget()->setVisible(task.hears == (row == NameRow));
         }
     }
+    m_swap->setVisible(task.kind == TaskKind::TextToText);
+    m_swap->setEnabled(inputColumns(dataset.roles).size() == 1 && !dataset.roles.label.empty());
+    m_labelName->setText(targetTitle(task.kind));
+    m_columns.front()->setAccessibleName(targetTitle(task.kind));
+    m_labelling->setVisible(task.kind == TaskKind::AudioClassification);
 }
 
 void LayoutCard::showStatus(Severity severity, const QString& text)

@@ -6,10 +6,11 @@
 #include <array>
 
 class QComboBox;
+class QGridLayout;
+class QLabel;
 class QLineEdit;
 class QPushButton;
 class QStackedWidget;
-class QTableWidget;
 
 namespace headroom {
 
@@ -17,9 +18,12 @@ class Draft;
 class ElidedLabel;
 class HeldOutChoice;
 class IconLabel;
+class InputChoice;
+class LabellingRow;
+class LayoutPreview;
 class NameChips;
 
-/// Where a draft's labels, groups and folds come from, with a preview of what they come to.
+/// A draft's task, and where its inputs, labels, groups and folds come from, with a preview of what they come to.
 class LayoutCard : public Card {
     Q_OBJECT
 
@@ -28,11 +32,12 @@ public:
 
 private:
     QLayout* makeForm();
-    QLayout* makeNameRow();
-    void setUpPreview();
+    QWidget* makeNameRow();
+    QWidget* makeInputRow();
+    QWidget* makeTaskChoice();
     void showDraft();
     void showColumns(const Dataset& dataset);
-    void showPreview(const Dataset& dataset);
+    void showTask(const Dataset& dataset);
     void showStatus(Severity severity, const QString& text);
     void showPatternField(bool shown);
     void assign(const ColumnJob& job, const std::string& column);
@@ -40,6 +45,11 @@ private:
 
     Draft& m_draft;
     std::array<QComboBox*, ColumnJobs.size()> m_columns{};
+    QLabel* m_labelName = nullptr;
+    QComboBox* m_task;
+    QGridLayout* m_form;
+    InputChoice* m_input;
+    QPushButton* m_swap;
     HeldOutChoice* m_heldOut;
     NameChips* m_chips;
     QLineEdit* m_pattern;
@@ -47,7 +57,8 @@ private:
     QPushButton* m_switchForm;
     IconLabel* m_statusIcon;
     ElidedLabel* m_status;
-    QTableWidget* m_preview;
+    LayoutPreview* m_preview;
+    LabellingRow* m_labelling;
 };
 
 } // namespace headroom

@@ -1,9 +1,12 @@
 #include "ui/pages/data/LayoutRules.h"
 
 #include "core/Units.h"
+#include "data/Checks.h"
+#include "ui/itemmodels/ClipOrder.h"
+#include "ui/state/Excerpts.h"
 #include "ui/state/Strings.h"
 
-#include <QObject>
+#include <QComboBox>
 
 #include <algorithm>
 
@@ -26,10 +29,38 @@ bool namesGroup(std::string_view pattern, std::string_view name)
     return pattern.find(fmt::format("<{}>", name)) != std::string_view::npos;
 }
 
+LayoutStatus labelsMatched(const Dataset& dataset)
+{
+    const std::int64_t unlabelled = dataset.problemCount("empty_label");
+    const std::int64_t total = std::ssize(dataset.entries) + unlabelled;
+    const std::int64_t unmatched = std::min(total, std::max(unlabelled, dataset.problemCount("pattern_mismatch")));
+    return {
+        .severity = unmatched > 0 ? Severity::Warning : Severity::Good,
+        .text =
+            QObject::tr("%1 of %2 match").arg(toQString(formatCount(total - unmatched)), toQString(formatCount(total))),
+    };
+}
+
+LayoutStatus rowsRead(const Dataset& dataset)
+{
+    const bool lacksSome =
+        std::ranges::any_of(std::array{"empty_input", "empty_label", "empty_target", "malformed_row", "no_transcript"},
+                            [&](const char* kind) { return dataset.problemCount(kind) > 0; });
+    const QString read = toQString(countOf(std::ssize(dataset.entries), infoOf(dataset.task).noun));
+    return {.severity = lacksSome ? Severity::Warning : Severity::Good,
+            .text = (lacksSome ? QObject::tr("%1 read, and some left out") : QObject::tr("%1 read")).arg(read)};
+}
+
 } // namespace
 
 Options withColumn(Options options, const ColumnRoles& roles, const ColumnJob& job, const std::string& column)
 {
+    if (QStringList inputs = inputColumns(roles); !job.optional && inputs.removeAll(toQString(column)) > 0) {
+        if (inputs.isEmpty() && !roles.label.empty()) {
+            return withSidesSwapped(options, roles);
+        }
+        options.set("input_column", inputs.isEmpty() ? Json() : Json(inputs.join(u',').toStdString()));
+    }
     for (const ColumnJob& other : ColumnJobs) {
         if (job.optional != other.optional && roles.*other.column == column) {
             setColumn(options, other, nullptr);
@@ -39,6 +70,52 @@ Options withColumn(Options options, const ColumnRoles& roles, const ColumnJob& j
         setColumn(options, job, column);
     }
     return options;
+}
+
+QStringList inputColumns(const ColumnRoles& roles)
+{
+    return toQString(roles.input).split(u',', Qt::SkipEmptyParts);
+}
+
+Options withInputs(Options options, const ColumnRoles& roles, const QStringList& columns)
+{
+    const bool takesLabel = columns.contains(toQString(roles.label));
+    if (takesLabel && columns.size() == 1 && inputColumns(roles).size() == 1) {
+        return withSidesSwapped(options, roles);
+    }
+    options.set("input_column", columns.join(u',').toStdString());
+    if (takesLabel) {
+        options.unset("label_column");
+    } else if (!options.isSet("label_column") && !roles.label.empty()) {
+        options.set("label_column", roles.label); // or it would be guessed anew
+    }
+    return options;
+}
+
+Options withSidesSwapped(Options options, const ColumnRoles& roles)
+{
+    const Options before = options;
+    const auto chosen = [&](std::string_view name) { return before.isSet(name) ? before.value(name) : Json(); };
+    options.set("input_column", roles.label);
+    options.set("label_column", roles.input);
+    options.set("source_lang", chosen("target_lang"));
+    options.set("target_lang", chosen("source_lang"));
+    return options;
+}
+
+Options withOtherTask(Options options, TaskKind from, TaskKind to)
+{
+    if (!infoOf(to).classifies) {
+        options.unset("classes");
+        options.unset("multi_label");
+    }
+    if (infoOf(from).hears != infoOf(to).hears) {
+        options.unset("input_column");
+    }
+    if (from != to && (infoOf(from).hears || infoOf(to).hears)) {
+        options.unset("label_column");
+    }
+    return withTask(options, to);
 }
 
 Options withPattern(Options options, const std::string& pattern)
@@ -77,19 +154,26 @@ QString sampleValue(const Dataset& dataset, std::size_t column)
     return dataset.sampleRows.empty() ? QString() : toQString(dataset.sampleRows.front().at(column));
 }
 
+void addColumns(QComboBox& choice, const Dataset& dataset)
+{
+    for (std::size_t column = 0; column < dataset.columns.size(); ++column) {
+        const QString sample = excerptOf({.input = sampleValue(dataset, column).toStdString()}).input;
+        choice.addItem(columnTitle(dataset.columns[column]), toQString(dataset.columns[column]));
+        choice.setItemData(choice.count() - 1, plainToolTip(QObject::tr("Such as %1").arg(sample)), Qt::ToolTipRole);
+    }
+}
+
 LayoutStatus layoutStatus(const Dataset& dataset)
 {
-    if (dataset.classes.empty()) {
-        return {.severity = Severity::Error, .text = QObject::tr("No labels yet: choose where they come from")};
+    const TaskInfo& task = infoOf(dataset.task);
+    if (dataset.problemCount(UnclearColumns) > 0) {
+        return {.severity = Severity::Error, .text = QObject::tr("The columns are not clear: choose them")};
     }
-    const std::int64_t unlabelled = dataset.problemCount("empty_label");
-    const std::int64_t total = std::ssize(dataset.entries) + unlabelled;
-    const std::int64_t unmatched = std::min(total, std::max(unlabelled, dataset.problemCount("pattern_mismatch")));
-    LayoutStatus status{
-        .severity = unmatched > 0 ? Severity::Warning : Severity::Good,
-        .text =
-            QObject::tr("%1 of %2 match").arg(toQString(formatCount(total - unmatched)), toQString(formatCount(total))),
-    };
+    if (task.classifies ? dataset.classes.empty() : dataset.roles.label.empty()) {
+        return {.severity = Severity::Error,
+                .text = QObject::tr("No %1s yet: choose where they come from").arg(targetTitle(task.kind).toLower())};
+    }
+    LayoutStatus status = task.kind == TaskKind::AudioClassification ? labelsMatched(dataset) : rowsRead(dataset);
     if (const std::int64_t parted = dataset.problemCount("group_in_both_splits"); parted > 0) {
         status.severity = Severity::Warning;
         status.text += QObject::tr("; %1 in both splits").arg(toQString(countOf(parted, "group is", "groups are")));

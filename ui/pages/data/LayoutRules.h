@@ -2,10 +2,12 @@
 
 #include "data/Dataset.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <array>
 #include <string_view>
+
+class QComboBox;
 
 namespace headroom {
 
@@ -24,8 +26,16 @@ inline constexpr std::array<ColumnJob, 3> ColumnJobs{{
 }};
 
 /// `options` with `column`, or NoColumn, doing this job. The label is never also the group or the fold, and a new
-/// fold forgets what was held out of the old one.
+/// fold forgets what was held out of the old one. A text's column that becomes the label changes places with it.
 Options withColumn(Options options, const ColumnRoles& roles, const ColumnJob& job, const std::string& column);
+
+QStringList inputColumns(const ColumnRoles& roles);
+/// `options` with these columns as the input. The label's column, if it becomes the input, changes places with it.
+Options withInputs(Options options, const ColumnRoles& roles, const QStringList& columns);
+/// `options` with a pair's two columns exchanged, and their languages too.
+Options withSidesSwapped(Options options, const ColumnRoles& roles);
+/// `options` for the task `to`, without what was chosen for `from` and does not carry over.
+Options withOtherTask(Options options, TaskKind from, TaskKind to);
 
 /// `options` with this name pattern, or none if empty. Its named groups take the jobs that they are named for, and the
 /// last pattern's groups lose theirs.
@@ -38,6 +48,9 @@ QString columnTitle(std::string_view column);
 
 /// What the first of the sample rows has in this column.
 QString sampleValue(const Dataset& dataset, std::size_t column);
+
+/// An item for each column, with its name as its data.
+void addColumns(QComboBox& choice, const Dataset& dataset);
 
 struct LayoutStatus {
     Severity severity = Severity::Good;

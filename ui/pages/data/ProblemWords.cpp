@@ -1,17 +1,19 @@
 #include "ui/pages/data/ProblemWords.h"
 
 #include "core/Units.h"
+#include "ui/pages/data/LayoutRules.h"
 #include "ui/pages/data/Wording.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Strings.h"
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace headroom {
 namespace {
 
-/// A kind with no `many` is about the data as a whole, and is not counted.
+/// A kind with no `many` is about the data as a whole, and is not counted. {} is the task's noun.
 struct KindWords {
     std::string_view kind;
     std::string_view one;
@@ -24,10 +26,10 @@ constexpr auto Kinds = std::to_array<KindWords>({
     {.kind = "truncated", .one = "file breaks off", .many = "files break off"},
     {.kind = "silent", .one = "clip is silent", .many = "clips are silent", .countsClips = true},
     {.kind = "clipped", .one = "clip is distorted", .many = "clips are distorted", .countsClips = true},
-    {.kind = "duplicate", .one = "clip has copies", .many = "clips have copies"},
+    {.kind = "duplicate", .one = "{} has copies", .many = "{}s have copies"},
     {.kind = "rare_class", .one = "class is rare", .many = "classes are rare"},
-    {.kind = "empty_label", .one = "clip has no label", .many = "clips have no label"},
-    {.kind = "no_fold", .one = "clip has no fold", .many = "clips have no fold"},
+    {.kind = "empty_label", .one = "{} has no label", .many = "{}s have no label"},
+    {.kind = "no_fold", .one = "{} has no fold", .many = "{}s have no fold"},
     {.kind = "pattern_mismatch", .one = "name does not match", .many = "names do not match"},
     {.kind = "missing_file", .one = "listed file is missing", .many = "listed files are missing"},
     {.kind = "ambiguous_file", .one = "row is ambiguous", .many = "rows are ambiguous"},
@@ -39,8 +41,22 @@ constexpr auto Kinds = std::to_array<KindWords>({
     {.kind = "class_in_one_split", .one = "class is in one split", .many = "classes are in one split"},
     {.kind = "class_in_one_group", .one = "class is one group", .many = "classes are one group"},
     {.kind = "group_in_both_splits", .one = "group is in both splits", .many = "groups are in both splits"},
-    {.kind = "duplicate_in_both_splits", .one = "clip is in both splits", .many = "clips are in both splits"},
+    {.kind = "duplicate_in_both_splits", .one = "{} is in both splits", .many = "{}s are in both splits"},
     {.kind = "stale_edit", .one = "edit has no effect", .many = "edits have no effect"},
+    {.kind = "empty_input", .one = "row has no input", .many = "rows have no input"},
+    {.kind = "empty_target", .one = "row has no target", .many = "rows have no target"},
+    {.kind = "empty_transcript", .one = "transcript is empty", .many = "transcripts are empty", .countsClips = true},
+    {.kind = "repeated_text", .one = "input has copies", .many = "inputs have copies", .countsClips = true},
+    {.kind = "conflicting_labels", .one = "text has two labels", .many = "texts have two labels"},
+    {.kind = "text_in_both_splits",
+     .one = "{} is in both splits",
+     .many = "{}s are in both splits",
+     .countsClips = true},
+    {.kind = "no_transcript", .one = "Some clips have no transcript"},
+    {.kind = "not_utf8", .one = "Some text is not UTF-8"},
+    {.kind = "direction_guessed", .one = "Check the direction"},
+    {.kind = "transcripts_unused", .one = "Transcripts are not used"},
+    {.kind = "unclear_columns", .one = "Choose the columns"},
     {.kind = "label_guessed", .one = "Check the labels"},
     {.kind = "label_lists", .one = "Labels look like lists"},
     {.kind = "times_ignored", .one = "Start and end times are not used"},
@@ -61,14 +77,15 @@ void excludeAll(const ProblemGroup& group, Draft& draft)
 void excludeCopies(const ProblemGroup& group, Draft& draft)
 {
     DataEdits edits = *draft.edits();
-    std::vector<bool> hasOne(group.items.size());
+    std::set<std::uint64_t> kept;
     for (const std::int64_t row : group.entries) {
         const Entry& entry = group.dataset->entries[row];
-        const std::size_t item = group.itemAbout(*group.dataset, entry).value_or(0);
-        if (hasOne[item]) {
+        // Each sound has a problem of its own, while one problem lists all the texts.
+        const std::uint64_t original =
+            entry.portion == Portion::Line ? entry.digest : group.itemAbout(*group.dataset, entry).value_or(0);
+        if (!edits.excluded.contains(entry.id) && !kept.insert(original).second) {
             edits.excluded.insert(entry.id);
         }
-        hasOne[item] = hasOne[item] || !edits.excluded.contains(entry.id);
     }
     draft.setEdits(edits);
 }
@@ -117,7 +134,13 @@ QString problemTitle(const ProblemGroup& group)
         return toQString(words->one);
     }
     const std::int64_t clips = std::ssize(group.entries);
-    return toQString(countOf(words->countsClips ? std::max(count, clips) : count, words->one, words->many));
+    const TaskInfo& task = infoOf(group.dataset->task);
+    // Among texts, the last problem of a kind may stand for many more.
+    const bool isCounted = task.hears || words->countsClips || count == 1;
+    const std::string title =
+        isCounted ? countOf(words->countsClips ? std::max(count, clips) : count, words->one, words->many)
+                  : fmt::format("Some {}", words->many);
+    return toQString(fmt::format(fmt::runtime(title), task.noun));
 }
 
 Remedy remedyFor(const ProblemGroup& group)
@@ -132,10 +155,24 @@ Remedy remedyFor(const ProblemGroup& group)
     }
     if (group.kind == "label_lists") {
         return {.text = QObject::tr("Split them"),
-                .explanation = QObject::tr("Allow several labels a clip"),
+                .explanation = QObject::tr("Allow several labels an example"),
                 .apply = [](const ProblemGroup&, Draft& draft) { draft.setOption("multi_label", true); }};
     }
-    if (group.kind.starts_with("duplicate")) {
+    if (group.kind == "direction_guessed") {
+        return {.text = QObject::tr("Swap sides"),
+                .explanation = QObject::tr("Learn the other direction"),
+                .apply = [](const ProblemGroup& guess, Draft& draft) {
+                    draft.setOptions(withSidesSwapped(draft.options(), guess.dataset->roles));
+                }};
+    }
+    if (group.kind == "transcripts_unused") {
+        return {.text = QObject::tr("Learn them"),
+                .explanation = QObject::tr("Make the task speech recognition"),
+                .apply = [](const ProblemGroup& unused, Draft& draft) {
+                    draft.setOptions(withOtherTask(draft.options(), unused.dataset->task, TaskKind::SpeechRecognition));
+                }};
+    }
+    if (group.kind.starts_with("duplicate") || group.kind == "repeated_text") {
         return {.text = QObject::tr("Keep one of each"),
                 .explanation = QObject::tr("Exclude every copy but the first"),
                 .apply = excludeCopies};
@@ -144,7 +181,8 @@ Remedy remedyFor(const ProblemGroup& group)
         return {};
     }
     return {.text = QObject::tr("Exclude all"),
-            .explanation = QObject::tr("Leave out %1").arg(toQString(countOf(std::ssize(group.entries), "clip"))),
+            .explanation = QObject::tr("Leave out %1")
+                               .arg(toQString(countOf(std::ssize(group.entries), infoOf(group.dataset->task).noun))),
             .apply = excludeAll};
 }
 

@@ -1,6 +1,7 @@
 #include "ui/pages/data/ProblemsCard.h"
 
 #include "core/Units.h"
+#include "ui/itemmodels/ClipOrder.h"
 #include "ui/pages/data/NoticeList.h"
 #include "ui/pages/data/ProblemWords.h"
 #include "ui/state/Draft.h"
@@ -17,6 +18,23 @@
 #include <algorithm>
 
 namespace headroom {
+namespace {
+
+QString reassurance(const TaskInfo& task, bool streamed, bool heard)
+{
+    const QString target = targetTitle(task.kind).toLower();
+    if (!task.hears) {
+        return ProblemsCard::tr("Every row can be read, and every %1 has a %2.")
+            .arg(inputTitle(task.kind).toLower(), target);
+    }
+    if (streamed) {
+        return ProblemsCard::tr("Every clip has a %1. Sound that is streamed is not checked.").arg(target);
+    }
+    return heard ? ProblemsCard::tr("Every clip opens and has a %1, and none is silent or distorted.").arg(target)
+                 : ProblemsCard::tr("Every file opens, and every clip has a %1.").arg(target);
+}
+
+} // namespace
 
 ProblemsCard::ProblemsCard(const Draft& draft, QWidget* parent)
     : Card(tr("Problems"), parent)
@@ -128,13 +146,9 @@ void ProblemsCard::showCheck()
     const bool allClear = m_groups && m_groups->empty();
     m_list->setVisible(!allClear);
     m_allClear->setVisible(allClear);
-    if (m_draft.summary().streamed) {
-        m_reassurance->setText(tr("Every clip has a label. Sound that is streamed is not checked."));
-    } else {
-        m_reassurance->setText(check == Done ? tr("Every clip opens and has a label, and none is silent or distorted.")
-                                             : tr("Every file opens, and every clip has a label."));
-    }
-    m_checkRow->setVisible(m_groups && check != Done);
+    const TaskInfo& task = infoOf(m_draft.dataset() ? m_draft.dataset()->task : TaskKind::AudioClassification);
+    m_reassurance->setText(reassurance(task, m_draft.summary().streamed, check == Done));
+    m_checkRow->setVisible(m_groups && check != Done && task.hears);
     m_checkBar->setVisible(check == Running);
     m_checkButton->setText(check == Running ? tr("Stop") : tr("Go on"));
     m_checkButton->setAccessibleName(check == Running ? tr("Stop checking the sound") : tr("Go on checking the sound"));
@@ -151,7 +165,7 @@ void ProblemsCard::showCheck()
     } else if (const auto blocking = std::ranges::count_if(*m_groups, blocks); blocking > 0) {
         setSubtitle(toQString(countOf(blocking, "blocks a run", "block a run")));
     } else if (allClear) {
-        setSubtitle(check == Done ? tr("none found") : tr("none so far"));
+        setSubtitle(check == Done || !task.hears ? tr("none found") : tr("none so far"));
     } else {
         setSubtitle(tr("none blocks a run"));
     }

@@ -142,7 +142,7 @@ void SourcesDialog::addRow(const Json& source)
                   .path = makeField("Path", number, tr("OWNER/NAME, or its page's address"), valueOf("path")),
                   .subset = makeField("Subset", number, tr("default"), valueOf("subset")),
                   .label = makeField("Label", number, tr("its own"), valueOf("label")),
-                  .take = makeField("Take", number, tr("all clips"), valueOf("take")),
+                  .take = makeField("Take", number, tr("all"), valueOf("take")),
                   .source = source};
     QToolButton* remove = makeIconButton("close", tr("Remove source %1").arg(number));
     remove->setObjectName(QString("removeSource%1").arg(number));

@@ -55,7 +55,7 @@ TransportBar::TransportBar(Player* player, ClipPlot* plot, QWidget* parent)
     , m_position(makeLabel())
     , m_duration(new ElidedLabel({}, TextRole::Body, ColorRole::SecondaryText))
     , m_volume(makeVolume(player))
-    , m_silence(new ElidedLabel(tr("No speakers"), TextRole::Note, ColorRole::SecondaryText))
+    , m_silence(new IconLabel(theme::icon("mute")))
     , m_frequency(new QComboBox)
     , m_zoomOut(makeControl("zoomOut", "minus", tr("Zoom out")))
     , m_zoomIn(makeControl("zoomIn", "plus", tr("Zoom in")))
@@ -76,7 +76,8 @@ void TransportBar::addPlayback(QHBoxLayout* row)
     m_play->setCheckable(true);
     m_position->setObjectName("playPosition");
     m_silence->setObjectName("noAudioDevice");
-    m_silence->setContentsMargins(8, 0, 0, 0);
+    m_silence->setAccessibleName(tr("No speakers"));
+    m_silence->setToolTip(m_silence->accessibleName());
     m_position->setFont(theme::tabular(m_position->font()));
     m_duration->setFont(m_position->font());
     setFontWeight(m_position, QFont::Medium);
@@ -89,6 +90,7 @@ void TransportBar::addPlayback(QHBoxLayout* row)
     row->addStretch();
     row->addWidget(m_volume);
     row->addWidget(m_silence);
+    row->addSpacing(4);
 
     connect(m_previous, &QToolButton::clicked, this, [this] { Q_EMIT stepRequested(-1); });
     connect(m_next, &QToolButton::clicked, this, [this] { Q_EMIT stepRequested(1); });

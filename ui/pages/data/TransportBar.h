@@ -46,7 +46,7 @@ private:
     QLabel* m_position;
     QLabel* m_duration;
     QWidget* m_volume;
-    QLabel* m_silence;
+    QWidget* m_silence;
     QComboBox* m_frequency;
     QToolButton* m_zoomOut;
     QToolButton* m_zoomIn;

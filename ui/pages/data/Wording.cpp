@@ -58,6 +58,20 @@ QString peakText(float peak)
     return QObject::tr("peak %1 dBFS").arg(QString::number(level, 'f', 1).replace(u'-', u'−'));
 }
 
+/// "10 classes", "transcribed", "en → de".
+QString targetsText(const Dataset& dataset)
+{
+    if (infoOf(dataset.task).classifies) {
+        return dataset.classes.empty() ? QObject::tr("no labels")
+                                       : toQString(countOf(std::ssize(dataset.classes), "class", "classes"));
+    }
+    if (infoOf(dataset.task).hears) {
+        return QObject::tr("transcribed");
+    }
+    const bool named = !dataset.inputLanguage.empty() && !dataset.targetLanguage.empty();
+    return named ? toQString(dataset.inputLanguage + " → " + dataset.targetLanguage) : QString();
+}
+
 } // namespace
 
 QString capitalized(const QString& text)
@@ -65,20 +79,32 @@ QString capitalized(const QString& text)
     return text.left(1).toUpper() + text.mid(1);
 }
 
+QString pluralNoun(TaskKind task)
+{
+    return toQString(infoOf(task).noun) + u's';
+}
+
 QString datasetFacts(const Dataset& dataset, const DataSummary& summary)
 {
     const auto rates = summary.rates | std::views::keys;
     const QString origin = dataset.synthetic ? QObject::tr("synthetic sounds") : displayPath(dataset.root);
+    const TaskInfo& task = infoOf(dataset.task);
+    const QString length = summary.estimated > 0 ? QObject::tr("streamed") : toQString(formatDuration(summary.seconds));
     const std::int64_t sources = std::ssize(dataset.sourceTitles);
     return joined({
-        toQString(countOf(std::ssize(dataset.entries), summary.hasWindows ? "window" : "clip")),
-        dataset.classes.empty() ? QObject::tr("no labels")
-                                : toQString(countOf(std::ssize(dataset.classes), "class", "classes")),
-        summary.estimated > 0 ? QObject::tr("streamed") : toQString(formatDuration(summary.seconds)),
+        toQString(countOf(std::ssize(dataset.entries), summary.hasWindows ? "window" : task.noun)),
+        targetsText(dataset),
+        task.hears ? length : QString(),
         rates.empty() ? QString() : formatText({rates.begin(), rates.end()}, summary.channels),
         sources > 1 ? toQString(countOf(sources, "source"))
                     : origin.section(u'@', 0, isRemote(dataset.root.native()) ? 0 : -1),
     });
+}
+
+QString exampleFacts(const Entry& entry, const QString& className)
+{
+    return joined(
+        {className, toQString(entry.splitName) + (entry.fold.empty() ? QString() : ", " + foldsText({entry.fold}))});
 }
 
 QString clipFacts(const Entry& entry, const QString& className, const Clip* clip)
@@ -92,8 +118,7 @@ QString clipFacts(const Entry& entry, const QString& className, const Clip* clip
                         : QObject::tr("length unknown");
     }
     return joined({
-        className,
-        toQString(entry.splitName) + (entry.fold.empty() ? QString() : ", " + foldsText({entry.fold})),
+        exampleFacts(entry, className),
         sound,
         clip != nullptr ? peakText(clip->peak) : QString(),
     });
@@ -107,7 +132,7 @@ QString recordingNote(const AudioInfo& audio, std::int64_t annotations)
                : QObject::tr("A recording of %1. Zoom in for detail.").arg(length);
 }
 
-QString recipeNote(const AudioRecipe& recipe, double clipSeconds)
+QString recipeNote(const AudioRecipe& recipe, double clipSeconds, TaskKind task)
 {
     const bool bands = recipe.kind != AudioRecipe::Kind::Waveform;
     const QString length = lengthText(recipe.maxSeconds());
@@ -117,7 +142,9 @@ QString recipeNote(const AudioRecipe& recipe, double clipSeconds)
                                .arg(kilohertz(recipe.sampleRate))
                          : QObject::tr("The samples themselves, at %1 kHz; the spectrogram shows what they hold.")
                                .arg(kilohertz(recipe.sampleRate));
-    if (clipSeconds > 1.02 * recipe.maxSeconds()) {
+    if (task == TaskKind::SpeechRecognition && clipSeconds > recipe.maxSeconds()) {
+        note += QObject::tr(" Left out, as it is longer than %1.").arg(length);
+    } else if (clipSeconds > 1.02 * recipe.maxSeconds()) {
         note += QObject::tr(" Cut to %1: at a random place in training, and window by window for scores.").arg(length);
     } else if (bands && clipSeconds < 0.98 * recipe.maxSeconds()) {
         note += QObject::tr(" Padded to %1.").arg(length);
