@@ -20,8 +20,9 @@ RunOutline CountingEngine::outline(const Options& options, const DataProfile& da
     }
     const TaskInfo& task = infoOf(data.task);
     const std::filesystem::path published = usesPublished ? tokenizerFolder(std::string(task.model)) : "";
-    const std::string_view tiny = task.classifies ? "bert" : (task.hears ? "whisper" : "t5");
-    const Json chosenLimit = options.value("max_length");
+    const std::string_view writer = task.hears ? "whisper" : "t5";
+    const std::string_view tiny = task.classifies ? "bert" : writer;
+    const Json& chosenLimit = options.value("max_length");
     const std::int64_t limit = chosenLimit.is_number() ? chosenLimit.get<std::int64_t>() : 256;
     outline.modelTitle = published.empty() ? tiny : task.model.substr(task.model.find('/') + 1);
     outline.recipe = {.maxSamples = std::int64_t{30} * 16'000};

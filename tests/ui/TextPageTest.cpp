@@ -278,6 +278,31 @@ private Q_SLOTS:
         QTRY_COMPARE(rows(), (QStringList{"hi", "ho", "hum"}));
     }
 
+    void aLanguageIsChosenAmongSeveralPairs()
+    {
+        for (const std::string_view file : {"a.en", "a.de", "b.en", "b.fr"}) {
+            m_folder->write(file, fmt::format("one of {0}\ntwo of {0}\n", file));
+        }
+        openWith({{"data", m_folder->path().string()}});
+        QCOMPARE(text("layoutStatus"), "The columns are not clear: choose them");
+        QCOMPARE(choice("inputColumn").currentIndex(), -1);
+        pick(choice("inputColumn"), "fr");
+        QTRY_COMPARE(rows(1).front(), "one of b.en");
+        QCOMPARE(text("layoutStatus"), "2 pairs read");
+    }
+
+    void severalLabelsCanBeTurnedOffAgain()
+    {
+        const auto table = m_folder->write("table.csv", "text,label\nhi,a;b\nho,b\nhum,a\n");
+        openWith({{"data", table.string()}, {"multi_label", true}});
+        QCOMPARE(rows(1).front(), "a + b");
+        auto& several = child<QCheckBox>(*m_page, "severalLabels");
+        QVERIFY(several.isVisible());
+        several.setFocus();
+        QTest::keyClick(&several, Qt::Key_Space);
+        QTRY_COMPARE(rows(1).front(), "a;b");
+    }
+
     void speechKeepsItsSoundAndGainsItsWords()
     {
         const std::array words{"yes", "the river waits in the garden today", "go on", "no"};

@@ -97,8 +97,11 @@ private Q_SLOTS:
         using enum ShownToken::Part;
         const TextRecipe recipe{.tokenizer = loadTokenizer(tinyTokenizer("bert")), .prefix = "a ", .maxInputTokens = 5};
         const ShownText shown = shownText("the ☃ river ☃", TextSide::Source, recipe);
-        const std::vector<ShownToken> expected{{"[CLS]", Added}, {"a", Added},   {"the", Text},   {"[UNK]", Unknown},
-                                               {"river", Cut},   {"[UNK]", Cut}, {"[SEP]", Added}};
+        const std::vector<ShownToken> expected{
+            {.spelling = "[CLS]", .part = Added}, {.spelling = "a", .part = Added},
+            {.spelling = "the", .part = Text},    {.spelling = "[UNK]", .part = Unknown},
+            {.spelling = "river", .part = Cut},   {.spelling = "[UNK]", .part = Cut},
+            {.spelling = "[SEP]", .part = Added}};
         QVERIFY(shown.tokens == expected);
         QCOMPARE(shown.unknown, 1);
     }

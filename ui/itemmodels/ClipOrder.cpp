@@ -38,7 +38,10 @@ std::vector<int> sortedBy(const ClipQuery& query, const auto& less, const Job& j
     std::iota(sorted.begin(), sorted.end(), 0);
     std::ranges::stable_sort(sorted, [&](int left, int right) {
         job.throwIfStopped();
-        return query.descending ? less(right, left) : less(left, right);
+        if (query.descending) {
+            std::swap(left, right);
+        }
+        return less(left, right);
     });
     return sorted;
 }

@@ -1,6 +1,7 @@
 #include "ui/pages/data/InputChoice.h"
 
 #include "core/OptionTable.h"
+#include "data/Checks.h"
 #include "ui/pages/data/Checklist.h"
 #include "ui/pages/data/LayoutRules.h"
 #include "ui/state/Draft.h"
@@ -29,7 +30,7 @@ void InputChoice::setDataset(const Dataset& dataset)
     if (dataset.columns.size() > 2) {
         addItem(tr("Several columns…"));
     }
-    m_inForce = inputs.isEmpty() ? -1 : findData(inputs.join(u','));
+    m_inForce = dataset.problemCount(UnclearColumns) > 0 ? -1 : findData(inputs.join(u','));
     setCurrentIndex(m_inForce);
 }
 

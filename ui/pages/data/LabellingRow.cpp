@@ -15,7 +15,7 @@ namespace headroom {
 LabellingRow::LabellingRow(Draft& draft, QWidget* parent)
     : QWidget(parent)
     , m_draft(draft)
-    , m_several(new QCheckBox(toQString(optionSpec("multi_label").label)))
+    , m_several(new QCheckBox)
     , m_windowFields(new QWidget)
 {
     m_several->setObjectName("severalLabels");
@@ -60,6 +60,8 @@ void LabellingRow::showDraft()
     const std::shared_ptr<const Dataset> dataset = m_draft.dataset();
     const Options& options = m_draft.options();
     m_several->setChecked(options.optionalFlag("multi_label").value_or(dataset && dataset->multiLabel));
+    const TaskKind task = dataset ? dataset->task : TaskKind::AudioClassification;
+    m_several->setText(tr("Several labels a %1").arg(toQString(infoOf(task).noun)));
     m_windowFields->setVisible(m_draft.summary().hasWindows);
     m_length->setPlaceholderText(QString::number(m_draft.summary().windowSeconds, 'g', 4));
     m_background->setPlaceholderText(dataset ? toQString(dataset->backgroundLabel) : QString());

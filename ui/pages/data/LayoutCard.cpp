@@ -244,7 +244,9 @@ void LayoutCard::showTask(const Dataset& dataset)
     m_swap->setEnabled(inputColumns(dataset.roles).size() == 1 && !dataset.roles.label.empty());
     m_labelName->setText(targetTitle(task.kind));
     m_columns.front()->setAccessibleName(targetTitle(task.kind));
-    m_labelling->setVisible(task.kind == TaskKind::AudioClassification);
+    // Texts seldom have several labels, and need the room; a problem offers it where their labels look like lists.
+    m_labelling->setVisible(task.classifies &&
+                            (task.hears || dataset.multiLabel || m_draft.options().isSet("multi_label")));
 }
 
 void LayoutCard::showStatus(Severity severity, const QString& text)

@@ -86,8 +86,6 @@ Options withInputs(Options options, const ColumnRoles& roles, const QStringList&
     options.set("input_column", columns.join(u',').toStdString());
     if (takesLabel) {
         options.unset("label_column");
-    } else if (!options.isSet("label_column") && !roles.label.empty()) {
-        options.set("label_column", roles.label); // or it would be guessed anew
     }
     return options;
 }

@@ -11,6 +11,8 @@
 #include <QTextEdit>
 #include <QVBoxLayout>
 
+#include <array>
+
 namespace headroom {
 namespace {
 
@@ -34,10 +36,9 @@ QString unbroken(QString spelling)
 QTextCharFormat formatOf(ShownToken::Part part)
 {
     using enum ShownToken::Part;
-    ColorRole ink = ColorRole::Text;
-    if (part != Text) {
-        ink = part == Added ? ColorRole::Accent : (part == Cut ? ColorRole::Warning : ColorRole::Error);
-    }
+    // In the order of the parts.
+    constexpr std::array Inks{ColorRole::Text, ColorRole::Accent, ColorRole::Error, ColorRole::Warning};
+    const ColorRole ink = Inks.at(static_cast<std::size_t>(part));
     QTextCharFormat format;
     format.setForeground(theme::color(ink));
     format.setBackground(washOf(ink, part == Text ? 24 : 36));
