@@ -25,7 +25,13 @@ RunOutline CountingEngine::outline(const Options& options, const DataProfile& da
     const Json& chosenLimit = options.value("max_length");
     const std::int64_t limit = chosenLimit.is_number() ? chosenLimit.get<std::int64_t>() : 256;
     outline.modelTitle = published.empty() ? tiny : task.model.substr(task.model.find('/') + 1);
-    outline.recipe = {.maxSamples = std::int64_t{30} * 16'000};
+    outline.recipe = {.kind = AudioRecipe::Kind::WhisperLogMel,
+                      .maxSamples = 480'000,
+                      .frames = 3000,
+                      .melBins = 80,
+                      .windowSamples = 400,
+                      .hopSamples = 160,
+                      .maxFrequency = 8000};
     outline.text = {.tokenizer = loadTokenizer(published.empty() ? tinyTokenizer(tiny) : published),
                     .prefix = std::string(data.task == TaskKind::TextToText ? Prefix : ""),
                     .maxInputTokens = task.hears ? 0 : limit,

@@ -2,6 +2,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/CountingEngine.h"
 #include "tests/ui/DataDesk.h"
+#include "ui/itemmodels/ClipTableModel.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/state/Strings.h"
 #include "ui/widgets/PageHeader.h"
@@ -100,6 +101,19 @@ private Q_SLOTS:
         drop(*data, facts);
         QTRY_COMPARE(written("targetText"), cell(1));
         saveBothViews(QString("text-") + QTest::currentDataTag());
+    }
+
+    void aClipTooLongForItsModelSaysSo()
+    {
+        REQUIRE_REAL_DATA(fleurs, "fleurs")
+        drop(fleurs, "50 clips");
+        table().sortByColumn(ClipTableModel::LengthColumn, Qt::DescendingOrder);
+        QTRY_VERIFY(cell(ClipTableModel::LengthColumn).startsWith(u'4'));
+        clickRow(table(), 0);
+        QVERIFY(clickWhenUsable(*m_window, "showModelInput"));
+        QTRY_VERIFY(child<QLabel>(*m_window, "clipNote").text().endsWith("Left out, as it is longer than 30.0 s."));
+        saveScreenshot(*m_window, "text-fleurs-too-long");
+        QCOMPARE(m_window->size(), QSize(1280, 720));
     }
 
     void speech_data()

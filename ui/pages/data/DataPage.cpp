@@ -297,7 +297,7 @@ void DataPage::showWelcome()
         "data", tr("Drop recordings or texts here"),
         tr("Recordings take their labels or transcripts from folders, file names, a table, or Raven and Audacity "
            "annotations. Texts come as a table, or as two files whose lines match, such as train.en and train.de. "
-           "Your files are only read, never changed.\n\n"
+           "Your files are never changed.\n\n"
            "Nothing at hand? The demo's sounds are synthetic, and need no download."));
 }
 
