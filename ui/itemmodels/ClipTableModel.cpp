@@ -149,7 +149,9 @@ QVariant ClipTableModel::headerData(int section, Qt::Orientation orientation, in
         const QString length = infoOf(task()).classifies ? tr("In characters") : tr("In characters, of both texts");
         return QStringList{tr("Sorts in the data's own order"), {}, {}, length}.value(section);
     }
-    return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
+    // At the right, the sort arrow would cover the title's end.
+    const bool hasArrow = section == static_cast<int>(m_query.key);
+    return role == Qt::TextAlignmentRole ? alignmentOf(hasArrow ? FileColumn : section) : QVariant();
 }
 
 QModelIndexList ClipTableModel::match(const QModelIndex& /*start*/, int /*role*/, const QVariant& /*value*/,

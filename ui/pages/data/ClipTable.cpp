@@ -28,7 +28,7 @@ ClipTable::ClipTable(ClipTableModel* clips, QWidget* parent)
     header->setMaximumSectionSize(128);
     for (const int column : {ClipTableModel::SplitColumn, ClipTableModel::LengthColumn}) {
         header->setSectionResizeMode(column, QHeaderView::Fixed);
-        header->resizeSection(column, column == ClipTableModel::LengthColumn ? 94 : 80); // with its sort arrow
+        header->resizeSection(column, 80);
     }
     header->setSortIndicator(ClipTableModel::FileColumn, Qt::AscendingOrder);
     setSortingEnabled(true);
