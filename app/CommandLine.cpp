@@ -111,7 +111,9 @@ private:
             option->required(parameter.kind == Kind::Required);
         }
         if (parameter.kind == Kind::Several) {
-            option->expected(1, -1)->allow_extra_args()->take_all();
+            // A flag takes one value each time, so that it leaves the words after it alone.
+            const bool isFlag = name.starts_with("--");
+            option->expected(1, isFlag ? 1 : -1)->allow_extra_args(!isFlag)->take_all();
         }
         if (description.empty()) {
             option->group("");

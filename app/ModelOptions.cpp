@@ -26,8 +26,9 @@ bool isInferenceOption(const OptionSpec& spec)
 {
     constexpr auto Names =
         std::to_array<std::string_view>({"max_seconds", "channel", "hop_seconds", "threshold", "background_label",
-                                         "multi_label", "device", "eval_batch_size", "threads"});
-    return std::ranges::find(Names, spec.name) != Names.end() || spec.name.ends_with("_budget");
+                                         "multi_label", "task", "device", "eval_batch_size", "threads"});
+    return std::ranges::find(Names, spec.name) != Names.end() || spec.name.ends_with("_budget") ||
+           spec.group == OptionGroup::Text;
 }
 
 } // namespace headroom

@@ -25,7 +25,7 @@ std::string overview(const std::vector<Command>& commands)
     for (const Command& command : commands) {
         rows.emplace_back(command.name, command.summary);
     }
-    return fmt::format("Headroom fine-tunes audio models, in a window or from a terminal.\n\n"
+    return fmt::format("Headroom fine-tunes audio, speech and text models, in a window or from a terminal.\n\n"
                        "{}\n\nCommands:\n{}\n\nTry: headroom train --data demo",
                        formatFields({{"headroom [PATH]", "Opens the window, on a data set, run file or run folder."},
                                      {"headroom COMMAND ...", "Runs a command; COMMAND --help lists its options."},

@@ -83,6 +83,7 @@ int plan(const Arguments& arguments, const Context& context)
     std::ranges::for_each(outline.notices, context.job.onNotice);
 
     Json json = toJson(outline.forecast);
+    json["task"] = infoOf(outline.task).name;
     json["total_steps"] = outline.totalSteps;
     json["parameters"] = outline.parameters;
     json["trainable_parameters"] = outline.trainableParameters;

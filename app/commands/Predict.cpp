@@ -20,6 +20,13 @@ Json predictionAsJson(const Prediction& prediction)
         json["error"] = prediction.error;
         return json;
     }
+    if (prediction.text) {
+        json["text"] = *prediction.text;
+        if (prediction.hitLimit) {
+            json["hit_limit"] = true;
+        }
+        return json;
+    }
     if (prediction.window) {
         json["start"] = prediction.window->first;
         json["end"] = prediction.window->second;
@@ -37,28 +44,41 @@ Json predictionAsJson(const Prediction& prediction)
     return json;
 }
 
+std::string inOneCell(std::string text)
+{
+    std::ranges::replace_if(
+        text, [](char character) { return character == '\t' || character == '\n' || character == '\r'; }, ' ');
+    return text;
+}
+
 /// Parted by tabs, for `cut` and `sort`.
 std::string describePrediction(const Prediction& prediction)
 {
+    if (prediction.text) {
+        return fmt::format("{}\t{}", inOneCell(prediction.input), inOneCell(*prediction.text));
+    }
     const std::string window =
         prediction.window ? fmt::format("{:.2f}\t{:.2f}\t", prediction.window->first, prediction.window->second) : "";
     const auto shown = prediction.multiLabel ? std::span(prediction.detected) : std::span(prediction.scores).first(1);
     const auto percent = [](const auto& score) { return fmt::format("{:.1f}%", 100 * score.second); };
-    return fmt::format("{}\t{}{}\t{}", prediction.input, window, fmt::join(shown | std::views::keys, ";"),
+    return fmt::format("{}\t{}{}\t{}", inOneCell(prediction.input), window, fmt::join(shown | std::views::keys, ";"),
                        fmt::join(shown | std::views::transform(percent), ";"));
 }
 
-std::vector<fs::path> inputsOf(const Arguments& arguments)
+PredictionInputs inputsOf(const Arguments& arguments)
 {
+    PredictionInputs inputs;
+    if (arguments.has("INPUT")) {
+        const std::vector<std::string>& paths = arguments.parameters.at("INPUT");
+        inputs.paths.assign(paths.begin(), paths.end());
+    }
     if (arguments.has("--text")) {
-        throw badInput("--text needs a text model, and this release of Headroom has audio models only. Give sound "
-                       "files or folders.");
+        inputs.texts = arguments.parameters.at("--text");
     }
-    if (!arguments.has("INPUT")) {
-        throw badInput("There is nothing to predict for. Give sound files or folders after the model.");
+    if (inputs.paths.empty() && inputs.texts.empty()) {
+        throw badInput("There is nothing to predict for. Give files or folders after the model, or --text.");
     }
-    const std::vector<std::string>& inputs = arguments.parameters.at("INPUT");
-    return {inputs.begin(), inputs.end()};
+    return inputs;
 }
 
 std::optional<DetectionWriter> detectionWriterFor(const Arguments& arguments, const Options& options,
@@ -81,9 +101,12 @@ std::optional<DetectionWriter> detectionWriterFor(const Arguments& arguments, co
 
 int predict(const Arguments& arguments, const Context& context)
 {
-    const std::vector<fs::path> inputs = inputsOf(arguments);
-    const Options options = modelOptions(arguments, context.job);
-    std::optional<DetectionWriter> detections = detectionWriterFor(arguments, options, inputs, context.job);
+    const PredictionInputs inputs = inputsOf(arguments);
+    Options options = modelOptions(arguments, context.job);
+    std::optional<DetectionWriter> detections = detectionWriterFor(arguments, options, inputs.paths, context.job);
+    if (detections) {
+        options = withTask(options, TaskKind::AudioClassification); // so that any other model is refused
+    }
 
     std::int64_t unreadable = 0;
     const auto onPrediction = [&](const Prediction& prediction) {
@@ -94,6 +117,10 @@ int predict(const Arguments& arguments, const Context& context)
                 {.severity = Severity::Warning, .title = "Skipped " + prediction.input, .detail = prediction.error});
         } else if (detections) {
             detections->add(prediction);
+        } else if (prediction.hitLimit) {
+            context.console.tell({.severity = Severity::Warning,
+                                  .title = "An output was cut off",
+                                  .detail = fmt::format("That of {:.80} reached max_new_tokens.", prediction.input)});
         }
         if (arguments.wantsJson()) {
             context.console.print(toText(predictionAsJson(prediction)));
@@ -101,7 +128,7 @@ int predict(const Arguments& arguments, const Context& context)
             context.console.print(describePrediction(prediction));
         }
     };
-    context.engine.predict(options, {.paths = inputs}, onPrediction, context.job);
+    context.engine.predict(options, inputs, onPrediction, context.job);
 
     if (detections) {
         context.console.tell(
@@ -120,9 +147,11 @@ Command predictCommand()
     using enum CommandParameter::Kind;
     return {
         .name = "predict",
-        .summary = "Classifies sound files, or finds detections along recordings.",
+        .summary = "Classifies, transcribes or translates, or finds detections along recordings.",
         .parameters = {ModelParameter,
-                       {.name = "INPUT", .kind = Several, .help = "Sound files, or folders of them."},
+                       {.name = "INPUT",
+                        .kind = Several,
+                        .help = "Sound files, text files of one input a line, or folders of them."},
                        {.name = "--to",
                         .kind = Optional,
                         .value = "PATH",
@@ -130,7 +159,10 @@ Command predictCommand()
                                 "recordings, a folder."},
                        {.name = "--format", .kind = Optional, .value = "NAME", .help = "csv, raven or audacity. [csv]"},
                        {.name = "--overwrite", .kind = Switch, .help = "Replace detections written earlier."},
-                       {.name = "--text", .kind = Optional}},
+                       {.name = "--text",
+                        .kind = Several,
+                        .value = "TEXT",
+                        .help = "An input for a model of text. It may be repeated."}},
         .listsOption = [](const OptionSpec& spec) { return isInferenceOption(spec); },
         .run = predict};
 }

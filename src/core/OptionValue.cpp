@@ -230,6 +230,9 @@ std::string describeType(const OptionSpec& spec)
 
 Json toOptionValue(const OptionSpec& spec, const Json& typed)
 {
+    if (spec.name == "prefix" && wordOf(typed).empty()) {
+        return "none"; // with no value, it would be the model's own
+    }
     if (meansNoValue(spec, typed)) {
         return nullptr;
     }

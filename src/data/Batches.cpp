@@ -1,12 +1,13 @@
 #include "data/Batches.h"
 
 #include "core/Error.h"
-#include "core/Presets.h"
 #include "core/Random.h"
+#include "core/Units.h"
 #include "data/Augmentation.h"
-#include "data/ClipReader.h"
+#include "data/ExampleMaker.h"
 #include "data/Prefetcher.h"
 #include "data/Sampler.h"
+#include "data/TextInputs.h"
 #include "data/WindowCursor.h"
 #include "system/Processor.h"
 
@@ -18,29 +19,6 @@
 namespace headroom {
 namespace {
 
-/// Each has draws of its own, so that turning one off leaves the others as they were. Stored runs depend on the values.
-enum class Change : std::uint8_t { Crop, Gain, Noise, Mask, Shift };
-
-struct Amounts {
-    double shift = 0;
-    double gainDecibels = 0;
-    double noiseChance = 0;
-    double mask = 0;
-    double mixupAlpha = 0;
-};
-
-Amounts amountsOf(const Options& options, const AudioRecipe& recipe)
-{
-    if (!options.flag("augment")) {
-        return {};
-    }
-    return {.shift = options.number("augment_shift"),
-            .gainDecibels = options.number("augment_gain_db"),
-            .noiseChance = options.number("augment_noise"),
-            .mask = recipe.kind == AudioRecipe::Kind::Waveform ? 0 : options.number("spec_augment"),
-            .mixupAlpha = options.number("mixup_alpha")};
-}
-
 std::atomic<std::int64_t>& preparedCount()
 {
     static std::atomic<std::int64_t> bytes = 0;
@@ -51,16 +29,13 @@ Batch counted(Batch batch)
 {
     std::int64_t bytes = 0;
     for (const PreparedExample& example : batch.examples) {
-        bytes += static_cast<std::int64_t>(std::span(example.input.values).size_bytes());
+        bytes += static_cast<std::int64_t>(std::span(example.input.values).size_bytes() +
+                                           std::span(example.tokens).size_bytes() +
+                                           std::span(example.targetTokens).size_bytes());
     }
     preparedCount() += bytes;
     batch.counted = {nullptr, [bytes](const void* /*nothing*/) { preparedCount() -= bytes; }};
     return batch;
-}
-
-ClassTarget targetOf(const Entry& entry)
-{
-    return {.label = entry.label, .otherLabels = entry.otherLabels};
 }
 
 /// Notes the entry among the batch's skipped ones if `read` finds that it cannot be read.
@@ -121,77 +96,68 @@ Prefetch Prefetch::suited(bool far)
 
 struct BatchLoader::State {
     const Dataset* dataset;
-    AudioRecipe recipe;
     Sampler::Settings order;
-    Amounts amounts;
-    bool cropsAtRandom; ///< else to a clip's start, so that every epoch hears the same
-    FeatureExtractor extractor;
-    ClipReader clips;
+    ExampleMaker maker;
+    bool generates;
     std::atomic<bool> streamed = false;
 
-    Features trainingInput(std::int64_t row, std::int64_t step, std::int64_t place) const
+    /// `make` is given each row's place.
+    Batch batchOf(std::span<const std::int64_t> rows, const std::stop_token& stop,
+                  const std::function<PreparedExample(std::int64_t)>& make) const
     {
-        const auto draws = [&](Change change) {
-            return Random(order.seed, Stream::Augment, {step, place, static_cast<std::int64_t>(change)});
-        };
-        std::vector<float> samples =
-            cropsAtRandom ? clips.randomCrop(row, draws(Change::Crop)) : clips.start(row, ClipReader::Reuse::Likely);
-        changeGain(samples, amounts.gainDecibels, draws(Change::Gain));
-        addNoise(samples, amounts.noiseChance, draws(Change::Noise));
-
-        // Shifting frames, not samples, keeps the padding what it is in evaluation, and makes no click at the seam.
-        Features features = extractor(samples);
-        const std::int64_t filled = extractor.filledFrames(std::ssize(samples));
-        const std::int64_t maxFrames = recipe.kind == AudioRecipe::Kind::Waveform ? recipe.maxSamples : features.frames;
-        maskSpectrogram(features, filled, amounts.mask, draws(Change::Mask));
-        shiftInTime(features, filled, maxFrames, amounts.shift, draws(Change::Shift));
-        return features;
+        Batch batch;
+        for (std::int64_t place = 0; place < std::ssize(rows) && !stop.stop_requested(); ++place) {
+            readOrSkip(batch, dataset->entries[rows[place]], [&] { batch.examples.push_back(make(place)); });
+        }
+        return batch;
     }
 
     Batch trainingBatch(std::span<const std::int64_t> rows, std::int64_t step, const std::stop_token& stop) const
     {
-        Batch batch;
-        for (std::int64_t place = 0; place < std::ssize(rows) && !stop.stop_requested(); ++place) {
-            const Entry& entry = dataset->entries[rows[place]];
-            readOrSkip(batch, entry, [&] {
-                Features input = trainingInput(rows[place], step, place);
-                batch.examples.push_back({.row = rows[place], .input = std::move(input), .target = targetOf(entry)});
-            });
-        }
-        mixUp(batch.examples, amounts.mixupAlpha, Random(order.seed, Stream::Mixup, {step}));
+        Batch batch =
+            batchOf(rows, stop, [&](std::int64_t place) { return maker.forTraining(rows[place], step, place); });
+        mixUp(batch.examples, maker.mixupAlpha(), Random(order.seed, Stream::Mixup, {step}));
         return counted(std::move(batch));
     }
 
-    Batch evaluationBatch(std::span<const ClipWindows> parts, ClipReader::Reuse reuse,
-                          const std::stop_token& stop) const
+    std::unique_ptr<BatchStream> windowsOf(std::vector<std::int64_t> rows, std::int64_t batchSize,
+                                           ClipReader::Reuse reuse, const Prefetch& prefetch) const
     {
-        Batch batch;
-        for (auto part = parts.begin(); part != parts.end() && !stop.stop_requested(); ++part) {
-            const Entry& entry = dataset->entries[part->row];
-            const auto add = [&](std::int64_t window, std::span<const float> samples) {
-                batch.examples.push_back({.row = part->row,
-                                          .input = extractor(samples),
-                                          .target = targetOf(entry),
-                                          .window = window,
-                                          .windows = part->total});
-            };
-            readOrSkip(batch, entry, [&] { clips.read(*part, reuse, add); });
-        }
-        return counted(std::move(batch));
+        auto cursor = std::make_shared<WindowCursor>(maker.clips(), std::move(rows));
+        auto produce = [this, cursor, batchSize, reuse](std::int64_t index, const std::stop_token& stop) {
+            Batch batch;
+            for (const ClipWindows& part : cursor->take(index, batchSize, stop)) {
+                if (!stop.stop_requested()) {
+                    readOrSkip(batch, dataset->entries[part.row], [&] { maker.addWindows(batch, part, reuse); });
+                }
+            }
+            return counted(std::move(batch));
+        };
+        return std::make_unique<UntilEmpty>(prefetch, std::move(produce));
+    }
+
+    std::unique_ptr<BatchStream> wholesOf(std::vector<std::int64_t> rows, std::int64_t batchSize,
+                                          ClipReader::Reuse reuse, const Prefetch& prefetch) const
+    {
+        const std::int64_t count = divideUp(std::ssize(rows), batchSize);
+        auto produce = [this, rows = std::move(rows), batchSize, reuse](std::int64_t index,
+                                                                        const std::stop_token& stop) {
+            const auto rest = std::span(rows).subspan(index * batchSize);
+            return counted(batchOf(rest.first(std::min(batchSize, std::ssize(rest))), stop,
+                                   [&](std::int64_t place) { return maker.forScoring(rest[place], reuse); }));
+        };
+        return std::make_unique<Prefetcher>(count, prefetch, std::move(produce));
     }
 };
 
 BatchLoader::BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options,
-                         const TextRecipe& /*text*/)
+                         const TextRecipe& text)
     : m_state(new State{.dataset = &dataset,
-                        .recipe = recipe,
                         .order = {.seed = static_cast<std::uint64_t>(options.integer("seed")),
                                   .batchSize = options.integer("batch_size"),
                                   .shuffle = options.flag("shuffle")},
-                        .amounts = amountsOf(options, recipe),
-                        .cropsAtRandom = !reusesBackbone(options),
-                        .extractor = FeatureExtractor(recipe),
-                        .clips = ClipReader(dataset, recipe, channelOf(options))})
+                        .maker = ExampleMaker(dataset, recipe, text, options),
+                        .generates = !infoOf(dataset.task).classifies && !usesCtc(text)})
 {
 }
 
@@ -209,18 +175,27 @@ std::unique_ptr<BatchStream> BatchLoader::training(std::int64_t firstStep, std::
     return std::make_unique<Prefetcher>(endStep - firstStep, prefetch, std::move(produce));
 }
 
-std::unique_ptr<BatchStream> BatchLoader::evaluation(std::int64_t batchSize, const Prefetch& prefetch) const
+std::unique_ptr<BatchStream> BatchLoader::evaluation(std::int64_t batchSize, const Prefetch& prefetch,
+                                                     Order order) const
 {
     if (batchSize < 1) {
         throw badInput("An evaluation batch needs at least 1 example; found {}.", batchSize);
     }
     // Scoring or predicting makes one pass, and would fill the cache for nothing.
     const auto reuse = m_state->streamed.exchange(true) ? ClipReader::Reuse::Likely : ClipReader::Reuse::Unlikely;
-    auto cursor = std::make_shared<WindowCursor>(m_state->clips, m_state->dataset->rowsOf(Split::Validation));
-    auto produce = [state = m_state.get(), cursor, batchSize, reuse](std::int64_t batch, const std::stop_token& stop) {
-        return state->evaluationBatch(cursor->take(batch, batchSize, stop), reuse, stop);
-    };
-    return std::make_unique<UntilEmpty>(prefetch, std::move(produce));
+    const Dataset& dataset = *m_state->dataset;
+    std::vector<std::int64_t> rows = dataset.rowsOf(Split::Validation);
+    if (dataset.task == TaskKind::AudioClassification) {
+        return m_state->windowsOf(std::move(rows), batchSize, reuse, prefetch);
+    }
+    if (m_state->generates && order == Order::Quickest) {
+        // The longest first, so that a lack of memory shows at once. A shard's clips stay together, to be read once.
+        std::ranges::stable_sort(rows, {}, [&](std::int64_t row) {
+            const Entry& entry = dataset.entries[row];
+            return std::pair(entry.portion == Portion::Row ? entry.block : 0, -entry.textBytes);
+        });
+    }
+    return m_state->wholesOf(std::move(rows), batchSize, reuse, prefetch);
 }
 
 } // namespace headroom

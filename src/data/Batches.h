@@ -94,9 +94,14 @@ public:
     std::unique_ptr<BatchStream> training(std::int64_t firstStep, std::int64_t endStep,
                                           const Prefetch& prefetch = Prefetch::suited()) const;
 
-    /// Every window of the Validation rows, in the index's order, with no augmentation.
-    std::unique_ptr<BatchStream> evaluation(std::int64_t batchSize,
-                                            const Prefetch& prefetch = Prefetch::suited()) const;
+    enum class Order : std::uint8_t {
+        Index,
+        Quickest, ///< by length for a model that generates, so that a batch's outputs end together; else the index's
+    };
+
+    /// Every window of the Validation rows, with no augmentation.
+    std::unique_ptr<BatchStream> evaluation(std::int64_t batchSize, const Prefetch& prefetch = Prefetch::suited(),
+                                            Order order = Order::Quickest) const;
 
 private:
     struct State;

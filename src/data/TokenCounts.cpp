@@ -1,6 +1,7 @@
 #include "data/TokenCounts.h"
 
 #include "core/Units.h"
+#include "data/LengthSpread.h"
 #include "data/Parallel.h"
 #include "data/TextInputs.h"
 
@@ -11,7 +12,6 @@ namespace {
 
 constexpr std::int64_t MostSampled = 10'000; ///< of each split
 constexpr std::int64_t LongestCounted = 500;
-constexpr std::size_t MostRanks = 101;
 
 void addSample(TokenCounts& counts, const TextProfile& texts, bool validation, bool takesAll)
 {
@@ -75,12 +75,10 @@ TokenLengths lengthsOf(const TokenCounts& counts, std::int32_t TokenCount::* sid
     }
     std::ranges::sort(typical);
     const auto over = typical.end() - std::ranges::upper_bound(typical, limit);
-    TokenLengths lengths{.limit = limit, .shareOver = static_cast<double>(over) / static_cast<double>(typical.size())};
-    const std::size_t ranks = std::min(typical.size(), MostRanks);
-    for (std::size_t rank = 0; rank + 1 < ranks; ++rank) {
-        lengths.ranks.push_back(typical[rank * (typical.size() - 1) / (ranks - 1)]);
-    }
-    lengths.ranks.push_back(longest);
+    TokenLengths lengths{.ranks = evenRanks(typical),
+                         .limit = limit,
+                         .shareOver = static_cast<double>(over) / static_cast<double>(typical.size())};
+    lengths.ranks.back() = longest;
     return lengths;
 }
 

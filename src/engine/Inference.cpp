@@ -5,6 +5,7 @@
 #include "data/annotations/Hearing.h"
 #include "engine/DataNotices.h"
 #include "engine/TrainedModel.h"
+#include "engine/tasks/Writing.h"
 #include "engine/train/Evaluate.h"
 #include "runs/RunFolder.h"
 
@@ -22,7 +23,7 @@ namespace {
 constexpr std::array Habits{"subset",         "label",       "take",        "name_pattern", "input_column",
                             "label_column",   "fold_column", "classes",     "exclude",      "relabel",
                             "rename_classes", "multi_label", "max_seconds", "hop_seconds",  "background_label",
-                            "seed",           "train_split"};
+                            "seed",           "train_split", "source_lang", "target_lang"};
 
 bool isSamePlace(const std::string& first, const std::string& second)
 {
@@ -62,10 +63,10 @@ Options dataOptions(const Options& chosen, const TrainedModel& trained)
         suited.set("multi_label", true);
     }
     const std::optional<Options> habits = withRunsHabits(chosen);
-    if (!habits) {
+    if (!habits && trained.source.task == TaskKind::AudioClassification) {
         suited.set("max_seconds", trained.model->recipe().maxSeconds()); // for windows of annotated recordings
     }
-    Options options = suited.overriddenBy(habits.value_or(chosen));
+    Options options = withTask(suited.overriddenBy(habits.value_or(chosen)), trained.source.task);
     options.set("eval_fraction", 0); // no holdout is made, so a lone recording need not be parted for one
     return options;
 }
@@ -111,20 +112,24 @@ Evaluation evaluateModel(const Options& options, Forecaster& forecaster, const S
 {
     TrainedModel trained(options, site.engine, job);
     Dataset dataset = openDataset(dataOptions(options, trained), DataUse::Evaluation, job);
-    announceProblems(dataset, job);
-    const DataProfile data = dataset.profile();
-    if (const std::optional<Notice> unheard = unheardCalls(data, trained.model->recipe())) {
+    if (const std::optional<Notice> unheard = unheardCalls(dataset.profile(), trained.model->recipe())) {
         job.notify(*unheard);
     }
-    adoptClasses(dataset, trained);
-    trained.load(data, forecaster, site, job);
+    announceProblems(dataset, job);
+    if (trained.classifies()) {
+        adoptClasses(dataset, trained);
+    }
+    dataset.problems.clear();
+    trained.load(dataset, TextSetup::Use::Scoring, forecaster, site, job);
+    announceProblems(dataset, job); // the clips that it left out
 
-    const AudioClassification task = trained.task();
-    const BatchLoader loader(dataset, trained.model->recipe(), trained.options);
-    const auto scorer = task.scorer({});
-    const auto score = [&](const Batch& next, std::int64_t done) {
+    const std::unique_ptr<Task> task = trained.classifies() ? std::unique_ptr<Task>(trained.classification())
+                                                            : makeWriting(*trained.model, trained.request);
+    const BatchLoader loader = trained.loaderOf(dataset);
+    const auto scorer = task->scorer({});
+    const auto score = [&](const Batch& next, const Progress& progress) {
         job.throwIfStopped();
-        job.report({.activity = "Evaluating", .done = done, .total = data.evalExamples});
+        job.report(progress);
         for (const Problem& skipped : next.skipped) {
             job.notify({.severity = Severity::Warning, .title = "Skipped " + skipped.item, .detail = skipped.message});
         }
@@ -132,8 +137,11 @@ Evaluation evaluateModel(const Options& options, Forecaster& forecaster, const S
             scorer->add(next.examples);
         }
     };
-    Evaluation evaluation = evaluateAll(*loader.evaluation(trained.sizes.evalBatch), *scorer, score);
+    Evaluation evaluation = evaluateAll(dataset, *loader.evaluation(trained.sizes.evalBatch), *scorer, score);
     evaluation.splitMethod = dataset.splitMethod;
+    if (const std::optional<Notice> cutOff = noticeOfCutOffs(evaluation, trained.text.generation.maxTokens)) {
+        job.notify(*cutOff);
+    }
     return evaluation;
 }
 

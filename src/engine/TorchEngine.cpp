@@ -25,7 +25,9 @@ public:
 
     RunOutline outline(const Options& options, const DataProfile& data, const Job& job, Offers offers) const override
     {
-        const RunSetup setup(options, data, findModel(modelOf(options), ModelFiles::Config, job), info());
+        const RunSetup setup(options, data,
+                             findModel(modelOf(withTask(options, data.task)), ModelFiles::Config, job, data.task),
+                             info(), job);
         try {
             return setup.outline(m_forecaster.forRun(setup, runSite(), offers, job));
         } catch (const std::exception& exception) {
@@ -54,8 +56,7 @@ public:
     void predict(const Options& options, const PredictionInputs& inputs,
                  const std::function<void(const Prediction&)>& onPrediction, const Job& job) override
     {
-        onWorker(job,
-                 [&] { predictWithModel(options, inputs.paths, onPrediction, m_forecaster, {.engine = info()}, job); });
+        onWorker(job, [&] { predictWithModel(options, inputs, onPrediction, m_forecaster, {.engine = info()}, job); });
     }
 
 private:

@@ -12,13 +12,14 @@
 namespace headroom {
 namespace {
 
-ModelSource trainedSource(const std::string& name, const Job& job)
+ModelSource trainedSource(const Options& options, const Job& job)
 {
-    if (findModel(name, ModelFiles::Config, job).kind == "small-cnn") {
+    const std::string name = options.text("model");
+    if (name == "small-cnn") {
         throw badInput("small-cnn has no weights until it is trained. Name a run folder or an exported model.");
     }
-    ModelSource source = findModel(name, ModelFiles::Weights, job);
-    if (source.config.classes().empty()) {
+    ModelSource source = findModel(name, ModelFiles::Weights, job, chosenTask(options));
+    if (infoOf(source.task).classifies && source.config.classes().empty()) {
         throw badInput("{} is not a classifier: its config.json has no id2label. Fine-tune it first.", source.name);
     }
     return source;
@@ -32,11 +33,15 @@ Options optionsFor(const ModelSource& source, Options options)
     for (const char* forTraining : {"method", "class_weights"}) {
         options.unset(forTraining);
     }
-    return options;
+    const Options scoring{{"normalize_text", source.savedOptions().flag("normalize_text")}};
+    return withTask(scoring.overriddenBy(options), source.task);
 }
 
 LabelRules rulesFor(const ModelSource& source, const std::vector<std::string>& classes, const Options& options)
 {
+    if (!infoOf(source.task).classifies) {
+        return {};
+    }
     LabelRules rules = readLabelRules(source.config.json(), classes, "the config.json of " + source.name);
     // Models such as AudioSet's were trained on several labels a clip, and their configs do not say so.
     if (!source.config.has("problem_type") && options.optionalFlag("multi_label") == true) {
@@ -57,23 +62,39 @@ LabelRules rulesFor(const ModelSource& source, const std::vector<std::string>& c
 
 TrainedModel::TrainedModel(const Options& chosen, const EngineInfo& engine, const Job& job)
     : device(chooseDevice(chosen, engine))
-    , source(trainedSource(chosen.text("model"), job))
+    , source(trainedSource(chosen, job))
     , options(optionsFor(source, chosen))
-    , classes(source.config.classes())
+    , classes(classifies() ? source.config.classes() : std::vector<std::string>())
     , rules(rulesFor(source, classes, options))
-    , request{.config = source.config,
-              .preprocessor = source.preprocessor,
-              .options = options,
-              .classes = std::ssize(classes),
-              .multiLabel = rules.multiLabel}
-    , model(buildModel(*source.family, request))
+    , request(source.request(options))
 {
+    request.classes = std::ssize(classes);
+    request.multiLabel = rules.multiLabel;
+    model = buildForTask(*source.family, request);
 }
 
-void TrainedModel::load(const DataProfile& data, Forecaster& forecaster, const Site& site, const Job& job)
+void TrainedModel::load(Dataset& dataset, TextSetup::Use use, Forecaster& forecaster, const Site& site, const Job& job)
 {
-    const Forecast forecast =
-        forecaster.forInference(*source.family, request, InputSizes(model->recipe(), data, options), device, site);
+    DataProfile data = dataset.profile();
+    if (data.texts) {
+        auto scored = std::make_shared<TextProfile>(*data.texts);
+        std::erase_if(scored->items, [](const TextProfile::Item& item) { return !item.validation; });
+        data.texts = std::move(scored);
+        data.trainExamples = 0;
+    }
+    text = TextSetup(source, options, data, use, job);
+    text.leaveOutMisfits(dataset);
+    data = text.kept(std::move(data));
+    for (const Notice& notice : text.notices) {
+        job.notify(notice);
+    }
+    if (source.task != TaskKind::AudioClassification) {
+        request = text.completed(std::move(request));
+        model = buildForTask(*source.family, request);
+    }
+
+    const InputSizes inputs(model->recipe(), data, options, text.recipe, text.counts);
+    const Forecast forecast = forecaster.forInference(*source.family, request, inputs, device, site);
     if (!forecast.fits()) {
         throw Error(ErrorKind::OverBudget, explainRefusal(forecast));
     }
@@ -84,9 +105,9 @@ void TrainedModel::load(const DataProfile& data, Forecaster& forecaster, const S
     at::set_num_threads(sizes.threads);
 }
 
-AudioClassification TrainedModel::task() const
+std::unique_ptr<Classification> TrainedModel::classification() const
 {
-    return {*model, std::vector(classes.size(), 1.0), 0, rules};
+    return std::make_unique<Classification>(*model, std::vector(classes.size(), 1.0), 0, rules);
 }
 
 } // namespace headroom

@@ -3,7 +3,8 @@
 #include "engine/forecast/Forecaster.h"
 #include "engine/memory/MemoryWatch.h"
 #include "engine/model/ModelSource.h"
-#include "engine/tasks/AudioClassification.h"
+#include "engine/tasks/Classification.h"
+#include "engine/texts/TextSetup.h"
 
 #include <memory>
 #include <string>
@@ -11,23 +12,28 @@
 
 namespace headroom {
 
-/// A trained classifier, for `evaluate` and `predict`. On the worker thread.
+/// A trained model, for `evaluate` and `predict`. On the worker thread.
 struct TrainedModel {
-    /// Finds `model` and reads its config. Throws BadInput unless it is a classifier.
+    /// Finds `model` and reads its config. Throws BadInput unless it has been trained for its task.
     TrainedModel(const Options& chosen, const EngineInfo& engine, const Job& job);
 
-    /// Reads its weights, and holds it to its budget on such clips. Throws OverBudget if it does not fit.
-    void load(const DataProfile& data, Forecaster& forecaster, const Site& site, const Job& job);
+    /// Reads its tokenizer and weights, and holds it to its budget on the data's Validation rows. Those that it cannot
+    /// be scored on are taken out of them. Throws OverBudget if it does not fit.
+    void load(Dataset& dataset, TextSetup::Use use, Forecaster& forecaster, const Site& site, const Job& job);
 
-    AudioClassification task() const;
+    bool classifies() const { return infoOf(source.task).classifies; }
+    std::unique_ptr<Classification> classification() const;
+    /// The data set must outlive it.
+    BatchLoader loaderOf(const Dataset& dataset) const { return {dataset, model->recipe(), options, text.recipe}; }
 
     c10::Device device;
     ModelSource source;
-    Options options; ///< those chosen, over the channel that the model was trained on
+    Options options; ///< those chosen, over the channel and the scoring that the model was trained with
     std::vector<std::string> classes;
     LabelRules rules; ///< the model's, but for what the options set
     ModelRequest request;
-    std::unique_ptr<AudioClassifier> model;
+    std::unique_ptr<Model> model;
+    TextSetup text; ///< once loaded
     WorkSizes sizes;
     std::unique_ptr<MemoryWatch> watch;
 };

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Holds the forecast and the budget to the system's own figures: `memory.py DATA [GROUP...] [--device D]`.
 
-DATA holds esc10 and fsdd. Each case is planned, then run on random weights, and gives a row of docs/benchmarks.md.
-The groups are `jobs`, the reference jobs; `tuned`, on which the forecast's constants were set; and `unseen`, on which
-they were not. It exits with 1 if a run fails or passes its budget.
+DATA holds the sets that the cases name. Each case is planned, then run on random weights, and gives a row of
+docs/benchmarks.md. The groups are `jobs` and `text-jobs`, the reference jobs; `tuned`, on which the forecast's constants
+were set; and `unseen` and `text`, on which they were not. It exits with 1 if a run fails or passes its budget.
 """
 
 import argparse
@@ -49,6 +49,20 @@ MODELS = {
     "ResNet-50": resnet("bottleneck", [256, 512, 1024, 2048], [3, 4, 6, 3]),
     "ResNet-101": resnet("bottleneck", [256, 512, 1024, 2048], [3, 4, 23, 3]),
 }
+PUBLISHED = {
+    "BERT": "google-bert/bert-base-uncased",
+    "DistilGPT2": "distilbert/distilgpt2",
+    "BioGPT": "microsoft/biogpt",
+    "t5-small": "google-t5/t5-small",
+    "NLLB-600M": "facebook/nllb-200-distilled-600M",
+    "Whisper-tiny": "openai/whisper-tiny",
+    "wav2vec2-CTC": "facebook/wav2vec2-base-960h",
+}
+DATA_OPTIONS = {
+    "esc10": {"name_pattern": r"^(?<fold>\d)-(?<group>\d+)", "eval_fold": 5},
+    "fsdd": {"name_pattern": r"^(?<label>\d)_[a-z]+_(?<fold>\d+)", "eval_fold": "0,1,2,3,4"},
+    "pubmedqa": {"input_column": "QUESTION,CONTEXTS", "label_column": "final_decision", "classes": "yes,no"},
+}
 
 # Model, data, budget and options. A budget of `least` is the minimum that the plan names.
 GROUPS = {
@@ -85,6 +99,25 @@ GROUPS = {
         ("ResNet-50", "fsdd", "auto", "batch_size 64 method head max_steps 6"),
         ("ResNet-101", "esc10", "1.5GiB", "batch_size 24 max_seconds 4"),
     ],
+    "text-jobs": [
+        ("BioGPT", "pubmedqa", "6.5GiB", "preset biomedical max_length 256"),
+        ("BioGPT", "pubmedqa", "4GiB", "preset biomedical max_length 256 max_eval_samples 16"),
+        ("NLLB-600M", "paragraphs", "7GiB", "preset translation max_length 64 max_eval_samples 32"),
+    ],
+    "text": [
+        ("BERT", "sms-spam", "auto", "batch_size 32 max_eval_samples 64"),
+        ("BERT", "pubmedqa", "least", "batch_size 2 method lora"),
+        ("DistilGPT2", "pubmedqa", "auto", "batch_size 4 max_length 256"),
+        ("DistilGPT2", "sms-spam", "auto", "batch_size 64 method head max_eval_samples 64"),
+        ("BioGPT", "pubmedqa", "2GiB", "batch_size 2 max_length 128 method lora"),
+        ("t5-small", "multi30k", "auto", "batch_size 32 max_eval_samples 64"),
+        ("t5-small", "paragraphs", "1GiB", "batch_size 8 max_length 64 num_beams 4 max_eval_samples 16"),
+        ("NLLB-600M", "paragraphs", "3.5GiB", "batch_size 4 max_length 32 method lora"),
+        ("Whisper-tiny", "an4", "auto", "batch_size 2"),
+        ("Whisper-tiny", "an4", "least", "batch_size 2 method lora num_beams 3"),
+        ("wav2vec2-CTC", "an4", "auto", "batch_size 4"),
+        ("wav2vec2-CTC", "an4", "least", "batch_size 4 method lora"),
+    ],
 }
 
 
@@ -114,14 +147,22 @@ def write_long_clips(folder: Path) -> None:
             file.writeframes(random.Random(clip).randbytes(2 * 160_000))
 
 
+def write_paragraphs(multi30k: Path, folder: Path) -> None:
+    """Pairs of eight sentences each, which fill any limit up to 64 tokens."""
+    folder.mkdir()
+    for file in multi30k.glob("*.??"):
+        lines = file.read_text().splitlines()
+        (folder / file.name).write_text("".join(" ".join(lines[at : at + 8]) + "\n" for at in range(len(lines) - 8)))
+
+
 def arguments_of(case: tuple[str, ...], is_job: bool, data: Path, scratch: Path) -> list[object]:
     model, clips, _, text = case
     if model in MODELS:
         (scratch / model).mkdir(exist_ok=True)
         (scratch / model / "config.json").write_text(json.dumps(MODELS[model]))
     options = {
-        "model": scratch / model if model in MODELS else model,
-        "data": scratch / clips if clips == "long" else data / clips,
+        "model": scratch / model if model in MODELS else PUBLISHED.get(model, model),
+        "data": scratch / clips if clips in ("long", "paragraphs") else data / clips,
         "from_scratch": "true",
         "freeze_feature_encoder": "true",
         "learning_rate": "1e-5",
@@ -132,15 +173,13 @@ def arguments_of(case: tuple[str, ...], is_job: bool, data: Path, scratch: Path)
         "save_strategy": "no",
         "output_dir": scratch / "run",
     }
-    if clips == "esc10":
-        options |= {"name_pattern": r"^(?<fold>\d)-(?<group>\d+)", "eval_fold": 5}
-    elif clips == "fsdd":
-        options |= {"name_pattern": r"^(?<label>\d)_[a-z]+_(?<fold>\d+)", "eval_fold": "0,1,2,3,4"}
+    options |= DATA_OPTIONS.get(clips, {})
     if not is_job:
         options["max_eval_samples"] = 4
     words = text.split()
     options |= dict(zip(words[::2], words[1::2], strict=True))
-    if not is_job and "wav2vec2" in model:  # so that so short a run meets the longest clip, which the forecast is for
+    # So that so short a run meets the longest example, which the forecast is for.
+    if not is_job and ("wav2vec2" in model or model in PUBLISHED):
         options["max_train_samples"] = 2 * int(options["batch_size"])
     return [word for name, value in options.items() for word in (f"--{name}", value)]
 
@@ -184,9 +223,10 @@ def main() -> int:
         scratch = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
         write_long_clips(scratch / "long")
+        write_paragraphs(given.data / "multi30k", scratch / "paragraphs")
         for group in given.groups:
             for case in GROUPS[group]:
-                arguments = [*arguments_of(case, group == "jobs", given.data, scratch), "--device", given.device]
+                arguments = [*arguments_of(case, group.endswith("jobs"), given.data, scratch), "--device", given.device]
                 results.setdefault(group, []).append(measure(case, arguments, given.device != "cpu"))
                 shutil.rmtree(scratch / "run", ignore_errors=True)
     results["all"] = [result for group in results.values() for result in group]

@@ -217,8 +217,11 @@ private Q_SLOTS:
     void theCatalogCountsAreTheModels()
     {
         for (const CatalogModel& listed : modelCatalog()) {
-            const ModelSource source = findModel(std::string(listed.name), ModelFiles::Config, {});
-            const auto model = buildModel(*source.family, {.config = source.config, .classes = 2});
+            const TaskInfo& task = infoOf(listed.tasks.front());
+            const ModelSource source = findModel(std::string(listed.name), ModelFiles::Config, {}, task.kind);
+            ModelRequest request = source.request({});
+            request.classes = task.classifies ? 2 : 0;
+            const auto model = buildForTask(*source.family, request);
             model->parameters().freezeBackbone();
             QCOMPARE(model->parameters().learnedElements() - model->parameters().trainableElements(),
                      listed.parameters);

@@ -84,15 +84,15 @@ private Q_SLOTS:
         thisSite();
         const auto model = buildModel(*source.family, request);
         initializeWeights(model->parameters(), at::kCPU, 1);
-        const AudioClassification task(*model, {1, 1, 1});
+        const Classification task(*model, {1, 1, 1});
 
         Rehearsal::Scene scene;
         std::vector<PreparedExample> examples;
         for (const std::size_t samples : {48'000, 30'000, 41'000}) {
             examples.push_back(
                 {.input = FeatureExtractor(model->recipe())(std::vector(samples, 0.1F)), .target = {.label = 0}});
-            scene.lengths.push_back(examples.back().input.frames);
-            scene.width = examples.back().input.width;
+            scene.batch.inputs.push_back(examples.back().input.frames);
+            scene.batch.width = examples.back().input.width;
         }
         Rehearsal rehearsal(*source.family, request, at::kCPU, at::kFloat);
         for (const auto& [training, recompute] :

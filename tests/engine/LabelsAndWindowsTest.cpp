@@ -135,7 +135,7 @@ private Q_SLOTS:
         examples[1].target = {.label = 1, .partnerLabel = 0, .partnerShare = 0.25F, .partnerOtherLabels = {1}};
         const at::Tensor targets = at::tensor({1.0F, 0.0F, 1.0F, 0.25F, 1.0F, 0.0F}).view({2, 3});
         const auto lossOf = [&](const std::vector<double>& weights, double smoothing) {
-            const AudioClassification task(*loaded.model, weights, smoothing, {.multiLabel = true});
+            const Classification task(*loaded.model, weights, smoothing, {.multiLabel = true});
             return task.lossSum(examples, {}) / task.lossCount(examples);
         };
         const at::Tensor logits = loaded.logits(examples);

@@ -29,7 +29,7 @@ const Options& plainPlan()
 Tensors firstGradients(const fs::path& model, const Options& lever)
 {
     const LoadedModel loaded(model, lever);
-    const AudioClassification task(*loaded.model, {1, 2, 5});
+    const Classification task(*loaded.model, {1, 2, 5});
     const Step step(loaded.model->parameters());
     step.accumulate(
         task, loaded.clips(), {.examples = lever.optionalInteger("micro_batch_size").value_or(6)},

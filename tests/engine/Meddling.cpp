@@ -27,7 +27,7 @@ public:
         return m_task->lossSum(examples, pass) * factor;
     }
     double lossCount(Examples examples) const override { return m_task->lossCount(examples); }
-    at::Tensor outputs(Examples examples) const override { return m_task->outputs(examples); }
+    void rehearseScoring(Examples examples) const override { m_task->rehearseScoring(examples); }
     std::unique_ptr<Scorer> scorer(const fs::path& predictions) const override { return m_task->scorer(predictions); }
 
 private:
@@ -92,8 +92,10 @@ RunSummary resumeAt(const fs::path& run, const Site& site)
 
 Forecast forecastOf(const Options& options, const Site& site)
 {
-    const RunSetup setup(options, openDataset(options, DataUse::Training, {}).profile(),
-                         findModel(modelOf(options), ModelFiles::Config, {}), site.engine);
+    const DataProfile data = openDataset(options, DataUse::Training, {}).profile();
+    const RunSetup setup(options, data,
+                         findModel(modelOf(withTask(options, data.task)), ModelFiles::Config, {}, data.task),
+                         site.engine);
     return forecaster().forRun(setup, site, Offers::Always, {});
 }
 

@@ -61,7 +61,7 @@ SequenceCase::SequenceCase(const fs::path& folder, const Options& options, const
     : facts(readJsonFile(folder / "case.json"))
     , expected(readTensors(folder / "expected.safetensors"))
     , head(headNamed(facts.at("head")))
-    , source(findModel((modelFolder.empty() ? folder : modelFolder).string(), ModelFiles::Weights, {}, head))
+    , source(findModel((modelFolder.empty() ? folder : modelFolder).string(), ModelFiles::Weights, {}, std::nullopt))
     , model(buildModel(*source.family, head,
                        {.config = source.config,
                         .preprocessor = source.preprocessor,

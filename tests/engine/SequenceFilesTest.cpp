@@ -45,23 +45,6 @@ class SequenceFilesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void aRunStillRefusesThem_data()
-    {
-        QTest::addColumn<QString>("name");
-        for (const char* name : {"bert", "gpt2", "biogpt", "t5", "m2m100", "whisper", "whisper-classifier"}) {
-            QTest::newRow(name) << name;
-        }
-    }
-
-    void aRunStillRefusesThem()
-    {
-        QFETCH(const QString, name);
-        const ScratchFolder scratch;
-        const char* refusal = "should be one that Headroom has (audio-spectrogram-transformer, resnet, wav2vec2), but";
-        EXPECT_ERROR(BadInput, refusal, train(tinyRun(sequenceFolder(name), scratch / "run")));
-        EXPECT_ERROR(BadInput, refusal, predict(forModel(sequenceFolder(name)), {tinyClips()}));
-    }
-
     void savesTheTensorsThatTransformersDoes_data() { addSequenceRows(); }
     void savesTheTensorsThatTransformersDoes()
     {

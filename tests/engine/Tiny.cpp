@@ -195,7 +195,7 @@ LoadedModel::LoadedModel(const fs::path& folder, const Options& options, HeadPol
                                         .preprocessor = source.preprocessor,
                                         .options = Options{{"freeze_feature_encoder", false}}.overriddenBy(options),
                                         .classes = 3}))
-    , task(std::make_unique<AudioClassification>(*model, std::vector(3, 1.0)))
+    , task(std::make_unique<Classification>(*model, std::vector(3, 1.0)))
 {
     const c10::Device device = testDevice(); // first, as it starts the engine
     at::set_num_threads(1);

@@ -2,7 +2,7 @@
 
 #include "core/Engine.h"
 #include "engine/model/Loading.h"
-#include "engine/tasks/AudioClassification.h"
+#include "engine/tasks/Classification.h"
 #include "runs/EventReader.h"
 #include "runs/RunFolder.h"
 #include "tests/support/ExpectError.h"
@@ -77,7 +77,7 @@ struct LoadedModel {
 
     ModelSource source;
     std::unique_ptr<AudioClassifier> model;
-    std::unique_ptr<AudioClassification> task;
+    std::unique_ptr<Classification> task;
     std::vector<Notice> notices;
 };
 

@@ -92,7 +92,7 @@ private Q_SLOTS:
     void microBatchesGiveTheWholeBatchsGradients()
     {
         const LoadedModel loaded(tinyFolder("wav2vec2-base"));
-        const AudioClassification task(*loaded.model, {0.5, 1, 4}, 0.1);
+        const Classification task(*loaded.model, {0.5, 1, 4}, 0.1);
         std::vector<Tensors> gradients;
         for (const std::int64_t size : {6, 4, 1}) {
             const Step step(loaded.model->parameters());
@@ -106,7 +106,7 @@ private Q_SLOTS:
     void aMixedExampleCostsItsShareOfEachClass()
     {
         const LoadedModel loaded(tinyFolder("ast"));
-        const AudioClassification task(*loaded.model, {2, 1, 4});
+        const Classification task(*loaded.model, {2, 1, 4});
         std::vector mixed{loaded.clips().front()};
         mixed.front().target = {.label = 0, .partnerLabel = 2, .partnerShare = 0.25F};
         const at::Tensor logs = loaded.logits(mixed).log_softmax(1)[0];

@@ -13,7 +13,7 @@ namespace {
 
 AudioRecipe publishedRecipe(HeadKind head, const Options& options, std::optional<double> clipSeconds)
 {
-    const ModelSource source = findModel("openai/whisper-tiny", ModelFiles::Config, {}, head);
+    const ModelSource source = findModel("openai/whisper-tiny", ModelFiles::Config, {});
     const ModelRequest request{.config = source.config, .options = options, .classes = 2, .clipSeconds = clipSeconds};
     return buildModel(*source.family, head, request)->recipe();
 }

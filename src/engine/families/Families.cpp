@@ -16,24 +16,68 @@ const HeadMaker* makerOf(const Family& family, HeadKind head)
     return found == family.heads.end() ? nullptr : &*found;
 }
 
+TaskKind taskOf(const HeadMaker& head)
+{
+    switch (head.kind) {
+    case HeadKind::AudioClassifier:
+        return TaskKind::AudioClassification;
+    case HeadKind::TextClassifier:
+        return TaskKind::TextClassification;
+    case HeadKind::TextToText:
+        return TaskKind::TextToText;
+    case HeadKind::SpeechToText:
+    case HeadKind::CtcTranscriber:
+        break;
+    }
+    return TaskKind::SpeechRecognition;
+}
+
+bool canDo(const Family& family, std::optional<TaskKind> task)
+{
+    return !task || std::ranges::count(family.heads, *task, taskOf) > 0;
+}
+
 } // namespace
 
-const Family& familyOf(const ModelConfig& config, HeadKind head)
+const Family& familyOf(const ModelConfig& config, std::optional<TaskKind> task)
 {
     static const std::array families{astFamily(),    bertFamily(), bioGptFamily(),   gpt2Family(),   m2m100Family(),
                                      resNetFamily(), t5Family(),   wav2Vec2Family(), whisperFamily()};
 
-    std::vector<std::string_view> types;
-    for (const Family& family : families) {
-        if (makerOf(family, head) == nullptr) {
-            continue;
-        }
-        if (family.modelType == config.text("model_type", "")) {
-            return family;
-        }
-        types.push_back(family.modelType);
+    auto able = families | std::views::filter([task](const Family& family) { return canDo(family, task); });
+    const auto* const found = std::ranges::find(families, config.text("model_type", ""), &Family::modelType);
+    if (found == families.end()) {
+        throw config.wrongValue("model_type",
+                                fmt::format("one that Headroom has ({})",
+                                            fmt::join(able | std::views::transform(&Family::modelType), ", ")));
     }
-    throw config.wrongValue("model_type", fmt::format("one that Headroom has ({})", fmt::join(types, ", ")));
+    if (task && !canDo(*found, task)) {
+        const auto nameOf = [](const HeadMaker& head) { return infoOf(taskOf(head)).name; };
+        throw badInput(
+            "The task is {}, and a {} does {}. Choose another model ({}), or set task if the data suits that.",
+            infoOf(*task).name, found->title, fmt::join(found->heads | std::views::transform(nameOf), " or "),
+            fmt::join(able | std::views::transform(&Family::title), ", "));
+    }
+    return *found;
+}
+
+TaskKind savedTask(const Family& family, const ModelConfig& config)
+{
+    const std::string architectures = toText(memberOr(config.json(), "architectures", Json()));
+    const bool writes = architectures.find("ForCTC") != std::string::npos ||
+                        architectures.find("ForConditionalGeneration") != std::string::npos;
+    const auto found = std::ranges::find_if(
+        family.heads, [writes](const HeadMaker& head) { return infoOf(taskOf(head)).classifies != writes; });
+    return taskOf(found == family.heads.end() ? family.heads.front() : *found);
+}
+
+std::unique_ptr<Model> buildForTask(const Family& family, const ModelRequest& request)
+{
+    const auto found = std::ranges::find(family.heads, request.task, taskOf);
+    if (found == family.heads.end()) {
+        throw badInput("A {} cannot be used for {}.", family.title, infoOf(request.task).name);
+    }
+    return buildModel(family, found->kind, request);
 }
 
 std::unique_ptr<Model> buildModel(const Family& family, HeadKind head, const ModelRequest& request)

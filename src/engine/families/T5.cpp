@@ -217,7 +217,8 @@ Family t5Family()
             .title = "T5",
             .spellings = {{"encoder.embed_tokens.", "shared."}, {"decoder.embed_tokens.", "shared."}},
             .heads = {headOf<T5>()},
-            .settle = settle};
+            .settle = settle,
+            .overflowsInFp16 = true};
 }
 
 } // namespace headroom

@@ -102,11 +102,12 @@ private:
 /// Clips keep their own length, so the limit need not follow the data: it only bounds the longest.
 AudioRecipe recipeFor(const ModelRequest& request, std::int64_t minSamples)
 {
-    constexpr double LongestUnaskedSeconds = 10;
+    // A classifier makes do with part of a clip, but a transcriber must leave a longer one out.
+    const double usual = infoOf(request.task).classifies ? 10 : 30;
     const ModelConfig& saved = request.preprocessor;
     const auto rate = static_cast<int>(saved.size("sampling_rate", 16'000, 1000));
-    const double unasked = request.clipSeconds ? request.windowSeconds.value_or(LongestUnaskedSeconds)
-                                               : saved.number("max_seconds", LongestUnaskedSeconds);
+    const double unasked =
+        request.clipSeconds ? request.windowSeconds.value_or(usual) : saved.number("max_seconds", usual);
     const double seconds = request.options.optionalNumber("max_seconds").value_or(unasked);
     return {.kind = AudioRecipe::Kind::Waveform,
             .sampleRate = rate,

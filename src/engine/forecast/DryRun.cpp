@@ -6,6 +6,7 @@
 #include <ATen/ATen.h>
 #include <ATen/record_function.h>
 
+#include <cmath>
 #include <mutex>
 
 namespace headroom {
@@ -56,6 +57,14 @@ std::unique_ptr<at::ObserverContext> countProducts(const at::RecordFunction& cal
 
 } // namespace
 
+Work Work::along(const Work& from, const Work& to, double times)
+{
+    return {.productFlops = std::lerp(from.productFlops, to.productFlops, times),
+            .convolutionFlops = std::lerp(from.convolutionFlops, to.convolutionFlops, times),
+            .bytes = std::lerp(from.bytes, to.bytes, times),
+            .operations = std::lerp(from.operations, to.operations, times)};
+}
+
 void installDryRuns()
 {
     static std::once_flag once;
@@ -83,6 +92,13 @@ DryRun::~DryRun()
 DryRun* DryRun::current()
 {
     return threadsRun();
+}
+
+void DryRun::countAs(double times, const std::function<void()>& work)
+{
+    const Work before = m_work;
+    work();
+    m_work = Work::along(before, m_work, times);
 }
 
 void DryRun::addBytes(std::int64_t bytes)

@@ -9,6 +9,9 @@ namespace headroom {
 
 /// What some computation comes to, on any machine.
 struct Work {
+    /// Beyond `from` by `times` the difference to `to`.
+    static Work along(const Work& from, const Work& to, double times);
+
     double productFlops = 0;
     double convolutionFlops = 0;
     double bytes = 0; ///< of tensors made, and of matrices read
@@ -33,6 +36,9 @@ public:
 
     /// Negative as a tensor is freed.
     void addBytes(std::int64_t bytes);
+
+    /// Calls `work` once, and counts it as if it were done so many times.
+    void countAs(double times, const std::function<void()>& work);
 
     c10::DeviceType device() const { return m_device; }
     /// Above what was held when it began.

@@ -11,8 +11,7 @@ Forecast Forecaster::forRun(const RunSetup& setup, const Site& site, Offers offe
         job.throwIfStopped();
         const std::shared_ptr<Rehearsal> rehearsal = rehearsalOf(setup);
         // First, since the code that rehearsing loads is part of what the process holds.
-        rehearsal->costOf(
-            {.lengths = {setup.inputs.mean}, .width = setup.inputs.width, .training = true, .holdsGradients = true});
+        rehearsal->costOf({.batch = setup.inputs.usualTrained(1), .training = true, .holdsGradients = true});
         const Capacity machine(setup.options, setup.device, setup.pins.threads, site);
         Forecast forecast = Planner(setup, *rehearsal, machine).forecast(from);
         if (offers == Offers::Always || (offers == Offers::IfRefused && !forecast.fits())) {

@@ -17,7 +17,7 @@ void addPrecision(Ideas& ideas, const RunSetup& setup, const EngineInfo& engine)
         return;
     }
     for (const auto& [half, other] : {std::pair(at::kBFloat16, "fp16"), std::pair(at::kHalf, "bf16")}) {
-        if (isFastIn(half, setup.device, engine)) {
+        if (isFastIn(half, setup.device, engine) && (half != at::kHalf || !setup.source.family->overflowsInFp16)) {
             ideas.push_back({.name = "precision",
                              .title = fmt::format("Mixed precision ({})", precisionName(half)),
                              .changes = {{precisionName(half), true}}});
@@ -39,7 +39,7 @@ void addMethods(Ideas& ideas, const RunSetup& setup)
     if (method == "full" && std::ranges::any_of(setup.model->parameters(), &Parameter::takesAdapter)) {
         ideas.push_back({.name = "lora", .title = "LoRA", .changes = {{"method", "lora"}}});
     }
-    if (method != "head") {
+    if (method != "head" && !setup.text.generates()) {
         ideas.push_back({.name = "head", .title = "Training the head only", .changes = {{"method", "head"}}});
     }
 }
@@ -55,6 +55,17 @@ void addHalvings(Ideas& ideas, const RunSetup& setup, const Forecast& forecast, 
                              .changes = changes});
             break;
         }
+    }
+    const std::int64_t mostTokens = std::max(setup.inputs.inputs.longest, setup.inputs.targets.longest);
+    for (std::int64_t tokens = mostTokens / 2; !infoOf(setup.data.task).hears && tokens >= 32; tokens /= 2) {
+        if (const Options changes{{"max_length", tokens}}; price(changes).fits) {
+            ideas.push_back(
+                {.name = "shorter", .title = fmt::format("Texts of {} tokens", tokens), .changes = changes});
+            break;
+        }
+    }
+    if (setup.data.task != TaskKind::AudioClassification) {
+        return; // a clip cannot be cut under its transcript
     }
     const std::vector<double>& clips = setup.data.clipSeconds;
     const double longest =

@@ -25,6 +25,17 @@ std::vector<bool> settingsOf(std::optional<bool> pinned)
     return pinned ? std::vector{*pinned} : std::vector{false, true};
 }
 
+/// Doubles an evaluation's batch for as long as that makes it quicker, and it fits.
+std::int64_t quickestFrom(std::int64_t batch, const std::function<double(std::int64_t)>& secondsEach,
+                          const std::function<bool(std::int64_t)>& fits)
+{
+    constexpr std::int64_t Most = 64;
+    while (2 * batch <= Most && secondsEach(batch) > NearlyAsFast * secondsEach(2 * batch) && fits(2 * batch)) {
+        batch *= 2;
+    }
+    return batch;
+}
+
 Forecast forecastOf(const Capacity& machine, const Peaks& peaks, const Peaks& least)
 {
     return {.ram = machine.ram.forecast(peaks.ram, least.ramBytes()),
@@ -75,11 +86,23 @@ WorkSizes Planner::smallest() const
 
 WorkSizes Planner::withEvalBatch(WorkSizes sizes) const
 {
-    if (!m_setup.pins.evalBatch) {
-        sizes.evalBatch = sizes.microBatch;
-        while (sizes.evalBatch > 1 && !m_costs.peaks(sizes).fit(m_machine)) {
-            sizes.evalBatch /= 2;
-        }
+    if (m_setup.pins.evalBatch) {
+        return sizes;
+    }
+    const auto fits = [&](std::int64_t batch) {
+        WorkSizes tried = sizes;
+        tried.evalBatch = batch;
+        return m_costs.peaks(tried).fit(m_machine);
+    };
+    sizes.evalBatch = sizes.microBatch;
+    while (sizes.evalBatch > 1 && !fits(sizes.evalBatch)) {
+        sizes.evalBatch /= 2;
+    }
+    // Each step of a search reads all the decoder's weights for one token a row.
+    if (m_setup.plan.evaluates() && m_setup.text.generates()) {
+        const Pace pace = nominalPace(m_setup.device.type());
+        sizes.evalBatch = quickestFrom(
+            sizes.evalBatch, [&](std::int64_t batch) { return m_costs.evaluationSeconds(batch, pace); }, fits);
     }
     return sizes;
 }
@@ -164,34 +187,28 @@ Forecast Planner::forecast(const Resumption& from) const
 
 Forecast planInference(const Options& options, const InputSizes& inputs, Rehearsal& rehearsal, const Capacity& machine)
 {
-    const auto costOf = [&](std::int64_t examples) {
-        return rehearsal.costOf({.lengths = std::vector(examples, inputs.longestEvaluated), .width = inputs.width});
-    };
     const auto peaksOf = [&](std::int64_t examples) {
         OwnerBytes tensors;
         OwnerBytes onHost;
         Peaks peaks;
         tensors[Owner::Weights] = weightBytes(rehearsal.parameters());
         peaks.addLoading(machine, rehearsal.parameters(), tensors, onHost);
-        tensors[Owner::Evaluation] = costOf(examples).peakBytes;
+        tensors[Owner::Evaluation] = rehearsal.costOf({.batch = inputs.worstEvaluated(examples)}).peakBytes;
         onHost[Owner::Data] = inputs.evaluationBytes(examples, Prefetch::suited());
         peaks.add(machine, Phase::Evaluate, tensors, onHost);
         return peaks;
     };
     const Pace pace = nominalPace(machine.vram ? c10::kCUDA : c10::kCPU);
     const auto secondsEach = [&](std::int64_t examples) {
-        return pace.secondsFor(costOf(examples).work) / static_cast<double>(examples);
+        return pace.secondsFor(rehearsal.costOf({.batch = inputs.usualEvaluated(examples)}).work) /
+               static_cast<double>(examples);
     };
 
-    constexpr std::int64_t Most = 64;
+    const auto fits = [&](std::int64_t examples) { return peaksOf(examples).fit(machine); };
+
     const std::optional<std::int64_t> pinned = options.optionalInteger("eval_batch_size");
-    std::int64_t batch = pinned.value_or(1);
-    const Peaks least = peaksOf(batch);
-    while (!pinned && batch < Most && secondsEach(batch) > NearlyAsFast * secondsEach(2 * batch) &&
-           peaksOf(2 * batch).fit(machine)) {
-        batch *= 2;
-    }
-    Forecast forecast = forecastOf(machine, peaksOf(batch), least);
+    const std::int64_t batch = pinned ? *pinned : quickestFrom(1, secondsEach, fits);
+    Forecast forecast = forecastOf(machine, peaksOf(batch), peaksOf(pinned.value_or(1)));
     forecast.sizes = {.evalBatch = batch, .threads = threadsOf(options)};
     return forecast;
 }

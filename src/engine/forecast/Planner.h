@@ -27,7 +27,8 @@ public:
 private:
     std::vector<WorkSizes> candidates() const;
     WorkSizes smallest() const;
-    /// With the evaluation batch as large as the micro-batch, or as much smaller as it must be.
+    /// With the evaluation batch as large as the micro-batch, or as much smaller as it must be; larger for a model that
+    /// generates.
     WorkSizes withEvalBatch(WorkSizes sizes) const;
     std::vector<Lever> leversOf(const WorkSizes& sizes) const;
 

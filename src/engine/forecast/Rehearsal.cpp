@@ -1,8 +1,8 @@
 #include "engine/forecast/Rehearsal.h"
 
 #include "core/Presets.h"
+#include "data/TextInputs.h"
 #include "engine/model/Loading.h"
-#include "engine/tasks/AudioClassification.h"
 #include "engine/train/Step.h"
 
 #include <ATen/ATen.h>
@@ -15,10 +15,14 @@ Rehearsal::Rehearsal(const Family& family, const ModelRequest& request, c10::Dev
     : m_request(request)
     , m_device(device)
     , m_precision(precision)
-    , m_model(buildModel(family, request))
+    , m_model(buildForTask(family, request))
     , m_key(fmt::format("{} {} {} {} {}", toText(request.config.json()), c10::DeviceTypeName(device),
                         c10::toString(precision), reusesBackbone(request.options), request.multiLabel))
 {
+    m_request.text.tokenizer.reset(); // a rehearsal is kept long after its run
+    const GenerationSettings& search = request.generation;
+    fmt::format_to(std::back_inserter(m_key), " {} {} {} {} {} {}", infoOf(request.task).name, search.beams,
+                   search.maxTokens, search.prompt.size(), search.forced.size(), search.languages.size());
     for (const Parameter& parameter : parameters()) {
         fmt::format_to(std::back_inserter(m_key), "{}{:d}", parameter.shape, parameter.frozen);
     }
@@ -30,6 +34,32 @@ const Rehearsal::Cost& Rehearsal::costOf(const Scene& scene)
     return known != m_costs.end() ? known->second : m_costs.emplace(scene, play(scene)).first->second;
 }
 
+std::vector<PreparedExample> Rehearsal::examplesOf(const BatchShape& batch) const
+{
+    const TaskInfo& task = infoOf(m_request.task);
+    // Under CTC a target has no blank, and with no two alike in a row it needs just a frame for each token.
+    std::vector<std::int64_t> letters{0, 1, 2};
+    std::erase(letters, m_request.config.size("pad_token_id", 0, 0));
+    std::vector<PreparedExample> examples;
+    for (std::size_t index = 0; index < batch.inputs.size(); ++index) {
+        const std::int64_t length = batch.inputs[index];
+        PreparedExample& example = examples.emplace_back(PreparedExample{.target = {.label = 0}});
+        if (task.hears) {
+            example.input = {.frames = length, .width = batch.width};
+        } else {
+            example.tokens.resize(std::max<std::int64_t>(length, 1));
+        }
+        std::int64_t tokens = task.classifies ? 0 : std::max<std::int64_t>(batch.targets[index], 1);
+        if (usesCtc(m_request.text)) {
+            tokens = std::min(tokens, ctcFramesOf(m_request.text, length));
+        }
+        while (std::ssize(example.targetTokens) < tokens) {
+            example.targetTokens.push_back(letters[example.targetTokens.size() % 2]);
+        }
+    }
+    return examples;
+}
+
 Rehearsal::Cost Rehearsal::play(const Scene& scene)
 {
     if (!m_task) {
@@ -37,11 +67,7 @@ Rehearsal::Cost Rehearsal::play(const Scene& scene)
         m_ledger.track(parameters());
         m_task = makeTask(*m_model, m_request, std::vector<std::int64_t>(m_request.classes, 1));
     }
-    std::vector<PreparedExample> examples;
-    examples.reserve(scene.lengths.size());
-    for (const std::int64_t length : scene.lengths) {
-        examples.push_back({.input = {.frames = length, .width = scene.width}, .target = {.label = 0}});
-    }
+    const std::vector<PreparedExample> examples = examplesOf(scene.batch);
 
     Cost cost;
     m_ledger.dropGradients();
@@ -56,7 +82,7 @@ Rehearsal::Cost Rehearsal::play(const Scene& scene)
         step.accumulate(*m_task, examples, {},
                         {.training = true, .precision = m_precision, .recompute = scene.recompute});
     } else {
-        m_task->outputs(examples);
+        m_task->rehearseScoring(examples);
     }
     cost.peakBytes = run.peakBytes();
     cost.work = run.work();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/InputSizes.h"
 #include "engine/forecast/DryRun.h"
 #include "engine/memory/Ledger.h"
 #include "engine/model/Family.h"
@@ -18,8 +19,7 @@ namespace headroom {
 class Rehearsal {
 public:
     struct Scene {
-        std::vector<std::int64_t> lengths; ///< of the examples' inputs, in frames
-        std::int64_t width = 1;
+        BatchShape batch;
         bool training = false;
         bool recompute = false;
         bool holdsGradients = false; ///< from earlier micro-batches of the step
@@ -43,12 +43,14 @@ public:
 
 private:
     Cost play(const Scene& scene);
+    /// With sizes, and such ids as the model can take.
+    std::vector<PreparedExample> examplesOf(const BatchShape& batch) const;
 
     ModelRequest m_request;
     c10::DeviceType m_device;
     at::ScalarType m_precision;
     Ledger m_ledger;
-    std::unique_ptr<AudioClassifier> m_model;
+    std::unique_ptr<Model> m_model;
     std::unique_ptr<Task> m_task; ///< made for the first scene
     std::string m_key;
     std::map<Scene, Cost> m_costs;

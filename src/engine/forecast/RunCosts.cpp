@@ -87,18 +87,22 @@ Peaks RunCosts::peaks(const WorkSizes& sizes) const
     const InputSizes& inputs = m_setup.inputs;
     const std::int64_t batch = m_setup.largestBatch();
     const auto costOf = [&](std::int64_t examples, bool holdsGradients) {
-        return m_rehearsal.costOf({.lengths = inputs.worstLengths(examples),
-                                   .width = inputs.width,
+        return m_rehearsal.costOf({.batch = inputs.worstTrained(examples),
                                    .training = true,
                                    .recompute = sizes.recompute,
                                    .holdsGradients = holdsGradients});
     };
     Rehearsal::Cost training = costOf(std::min(sizes.microBatch, batch), sizes.microBatch < batch);
-    if (sizes.microBatch >= batch && inputs.frameLimit(batch) < batch * inputs.longest) {
-        // A batch that is too long as a whole leaves a clip for a second micro-batch.
+    const auto mayPart = [batch](const LengthSpread& side) { return side.limit(batch) < batch * side.longest; };
+    if (sizes.microBatch >= batch && (mayPart(inputs.inputs) || mayPart(inputs.targets))) {
+        // A batch that is too long as a whole leaves an example for a second micro-batch.
         training = std::ranges::max(training, costOf(1, true), {}, &Rehearsal::Cost::peakBytes);
     }
-    return peaksWith(sizes, training, m_setup.plan.evaluates() ? evaluationCost(sizes).peakBytes : 0);
+    if (!m_setup.plan.evaluates()) {
+        return peaksWith(sizes, training, 0);
+    }
+    const BatchShape evaluated = inputs.worstEvaluated(inputs.largestEvalBatch(sizes.evalBatch));
+    return peaksWith(sizes, training, m_rehearsal.costOf({.batch = evaluated}).peakBytes);
 }
 
 Peaks RunCosts::roughPeaks(const WorkSizes& sizes) const
@@ -132,8 +136,7 @@ Peaks RunCosts::peaksWith(const WorkSizes& sizes, const Rehearsal::Cost& trainin
 Rehearsal::Cost RunCosts::usualCost(const WorkSizes& sizes) const
 {
     const auto costOf = [&](std::int64_t examples) {
-        return m_rehearsal.costOf({.lengths = std::vector(examples, m_setup.inputs.mean),
-                                   .width = m_setup.inputs.width,
+        return m_rehearsal.costOf({.batch = m_setup.inputs.usualTrained(examples),
                                    .training = true,
                                    .recompute = sizes.recompute,
                                    .holdsGradients = examples < m_setup.largestBatch()});
@@ -145,22 +148,17 @@ Rehearsal::Cost RunCosts::usualCost(const WorkSizes& sizes) const
     // Each further example adds what the second did.
     const Rehearsal::Cost one = costOf(1);
     const Rehearsal::Cost two = costOf(2);
-    const auto along = [t = static_cast<double>(examples - 1)](auto first, auto second) {
-        return std::lerp(static_cast<double>(first), static_cast<double>(second), t);
-    };
-    return {.peakBytes = std::llround(along(one.peakBytes, two.peakBytes)),
+    return {.peakBytes = one.peakBytes + ((examples - 1) * (two.peakBytes - one.peakBytes)),
             .gradientBytes = one.gradientBytes,
-            .work = {.productFlops = along(one.work.productFlops, two.work.productFlops),
-                     .convolutionFlops = along(one.work.convolutionFlops, two.work.convolutionFlops),
-                     .bytes = along(one.work.bytes, two.work.bytes),
-                     .operations = along(one.work.operations, two.work.operations)}};
+            .work = Work::along(one.work, two.work, static_cast<double>(examples - 1))};
 }
 
-const Rehearsal::Cost& RunCosts::evaluationCost(const WorkSizes& sizes) const
+double RunCosts::evaluationSeconds(std::int64_t batchSize, const Pace& pace) const
 {
-    const std::int64_t examples = m_setup.inputs.largestEvalBatch(sizes.evalBatch);
-    return m_rehearsal.costOf(
-        {.lengths = std::vector(examples, m_setup.inputs.longestEvaluated), .width = m_setup.inputs.width});
+    const InputSizes& inputs = m_setup.inputs;
+    const std::int64_t examples = inputs.largestEvalBatch(batchSize);
+    return pace.secondsFor(m_rehearsal.costOf({.batch = inputs.usualEvaluated(examples)}).work) /
+           static_cast<double>(examples * inputs.evaluatedInputs.usual);
 }
 
 double RunCosts::stepSeconds(const WorkSizes& sizes, const Pace& pace) const
@@ -191,9 +189,8 @@ double RunCosts::runSeconds(const WorkSizes& sizes, std::int64_t step) const
     double seconds = (reuses ? firstTrained : trained) * stepSeconds(sizes, m_machine.pace) /
                      static_cast<double>(m_setup.largestBatch());
     if (plan.evaluates()) {
-        const auto frames = inputs.largestEvalBatch(sizes.evalBatch) * inputs.longestEvaluated;
-        seconds += (reuses ? firstEvaluations : evaluations) * m_machine.pace.secondsFor(evaluationCost(sizes).work) *
-                   inputs.evaluatedFrames / static_cast<double>(frames);
+        seconds += (reuses ? firstEvaluations : evaluations) * evaluationSeconds(sizes.evalBatch, m_machine.pace) *
+                   inputs.evaluatedInputs.total;
     }
     const double preparing =
         (inputs.meanSeconds * ((FeatureSeconds * trained) + (DecodingSeconds * firstTrained))) +

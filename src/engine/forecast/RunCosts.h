@@ -34,6 +34,8 @@ public:
     Peaks roughPeaks(const WorkSizes& sizes) const;
 
     double stepSeconds(const WorkSizes& sizes, const Pace& pace) const;
+    /// For each frame or token of the inputs.
+    double evaluationSeconds(std::int64_t batchSize, const Pace& pace) const;
     /// From `step` to the end.
     double runSeconds(const WorkSizes& sizes, std::int64_t step) const;
     std::int64_t diskBytes(const WorkSizes& sizes) const;
@@ -42,7 +44,6 @@ private:
     Peaks peaksWith(const WorkSizes& sizes, const Rehearsal::Cost& training, std::int64_t evaluationBytes) const;
     /// Of a micro-batch of examples of the mean length.
     Rehearsal::Cost usualCost(const WorkSizes& sizes) const;
-    const Rehearsal::Cost& evaluationCost(const WorkSizes& sizes) const;
 
     const RunSetup& m_setup;
     Rehearsal& m_rehearsal;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/Options.h"
+#include "core/TaskKind.h"
+#include "engine/model/GenerationSettings.h"
 #include "engine/model/Model.h"
 #include "engine/model/ModelConfig.h"
 
@@ -14,7 +16,7 @@ namespace headroom {
 
 class TensorSource;
 
-/// All that a family builds a model from.
+/// All that a family builds a model from, and a task is made from.
 struct ModelRequest {
     ModelConfig config;
     ModelConfig preprocessor;
@@ -24,6 +26,9 @@ struct ModelRequest {
     std::optional<double> clipSeconds;
     std::optional<double> windowSeconds; ///< likewise, where they are all windows of recordings
     bool multiLabel = false;
+    TaskKind task = TaskKind::AudioClassification;
+    TextRecipe text; ///< this and the next are for its task; no family reads them
+    GenerationSettings generation;
 };
 
 /// Parts of tensor names, each with what takes its place. Applied in order.
@@ -55,6 +60,7 @@ struct Family {
     std::vector<HeadMaker> heads;
     /// Where the weights can overrule the config, gives the keys to change in it. `files` is null if they are not here.
     Json (*settle)(const ModelConfig& config, const TensorSource* files) = nullptr;
+    bool overflowsInFp16 = false;
 };
 
 /// The model, with as much frozen, and such adapters, as the request's `method` says.
@@ -66,7 +72,13 @@ std::unique_ptr<Head> buildModel(const Family& family, const ModelRequest& reque
     return std::unique_ptr<Head>(static_cast<Head*>(buildModel(family, Head::Kind, request).release()));
 }
 
-/// The family of a config's `model_type`, among those that have this head. Throws BadInput that lists them.
-const Family& familyOf(const ModelConfig& config, HeadKind head);
+/// With the head that the request's task uses.
+std::unique_ptr<Model> buildForTask(const Family& family, const ModelRequest& request);
+
+/// The family of a config's `model_type`. Throws BadInput unless it can do the task, if one is given.
+const Family& familyOf(const ModelConfig& config, std::optional<TaskKind> task);
+
+/// What a model was saved to do: of a family's tasks, classification unless its architecture says otherwise.
+TaskKind savedTask(const Family& family, const ModelConfig& config);
 
 } // namespace headroom

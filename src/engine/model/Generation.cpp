@@ -1,6 +1,7 @@
 #include "engine/model/Generation.h"
 
 #include "core/Error.h"
+#include "engine/forecast/DryRun.h"
 #include "engine/nn/Embedding.h"
 #include "text/Ctc.h"
 
@@ -10,14 +11,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace headroom {
 namespace {
 
 using Ids = std::vector<std::int64_t>;
 
-/// The likeliest next tokens of each row. Both are [rows, choices], in host memory.
+/// The likeliest next tokens of each row. Both are [rows, choices].
 struct Choices {
+    Choices onHost() const { return {.logProbabilities = logProbabilities.cpu(), .tokens = tokens.cpu()}; }
+
     at::Tensor logProbabilities;
     at::Tensor tokens;
 };
@@ -36,7 +40,7 @@ Choices likeliest(const at::Tensor& states, const at::Tensor& projection, const 
         values.push_back(best);
         tokens.push_back(columns);
     }
-    return {.logProbabilities = at::cat(values).cpu(), .tokens = at::cat(tokens).cpu()};
+    return {.logProbabilities = at::cat(values), .tokens = at::cat(tokens)};
 }
 
 /// The beam search for one source. With one beam it is greedy.
@@ -137,7 +141,7 @@ Ids joined(Ids first, const Ids& second)
 
 std::int64_t lengthLimit(const GenerationSettings& settings, const EncoderDecoder::Output& output)
 {
-    const std::int64_t limit = std::min(settings.maxTokens, output.maxTokens - 1 - std::ssize(settings.prompt));
+    const std::int64_t limit = std::min(settings.maxTokens, output.maxTokens - 1 - settings.openingTokens());
     if (limit <= std::ssize(settings.forced)) {
         throw badInput("An output may have {} tokens, which leaves none to choose after the {} that are forced.",
                        std::max<std::int64_t>(limit, 0), settings.forced.size());
@@ -145,7 +149,78 @@ std::int64_t lengthLimit(const GenerationSettings& settings, const EncoderDecode
     return limit;
 }
 
+/// What the decoder is given first, for each source.
+PackedTokens openingsOf(const EncoderDecoder& model, const PackedStates& encoded, const GenerationSettings& settings)
+{
+    PackedTokens openings;
+    for (const Ids& language : detectLanguages(model, encoded, settings.languages)) {
+        openings.add(joined(joined(joined({model.output().startToken}, language), settings.prompt), settings.forced));
+    }
+    return openings;
+}
+
+/// One token for each of so many rows.
+PackedTokens repeated(std::int64_t token, std::size_t rows)
+{
+    return {.ids = Ids(rows, token), .lengths = Ids(rows, 1)};
+}
+
 } // namespace
+
+std::vector<Ids> detectLanguages(const EncoderDecoder& model, const PackedStates& encoded, const Ids& languages)
+{
+    std::vector<Ids> detected(encoded.lengths.size());
+    if (languages.empty()) {
+        return detected;
+    }
+    const at::NoGradGuard withoutGradients;
+    const EncoderDecoder::Output output = model.output();
+    checkRows(*output.projection, languages);
+    const at::Tensor states = model.decode(repeated(output.startToken, detected.size()), encoded, {}, nullptr).rows;
+    const at::Tensor scores =
+        at::linear(states, output.projection->value.index_select(0, indexTensor(languages, states.device())));
+    const at::Tensor best = scores.is_meta() ? at::zeros(scores.size(0), at::kLong) : scores.argmax(1).cpu();
+    for (std::int64_t source = 0; source < best.size(0); ++source) {
+        detected[source] = {languages[best.accessor<std::int64_t, 1>()[source]]};
+    }
+    return detected;
+}
+
+void rehearseGeneration(const EncoderDecoder& model, const PackedStates& encoded, const GenerationSettings& settings,
+                        std::int64_t usualTokens)
+{
+    const at::NoGradGuard withoutGradients;
+    const EncoderDecoder::Output output = model.output();
+    DecoderCache cache(encoded.lengths);
+    const auto step = [&](const PackedTokens& inputs) {
+        likeliest(model.decode(inputs, encoded, {}, &cache).lasts(), output.projection->value, {}, 2 * settings.beams);
+    };
+    step(openingsOf(model, encoded, settings));
+
+    Ids rows;
+    for (std::int64_t source = 0; source < std::ssize(encoded.lengths); ++source) {
+        rows.insert(rows.end(), settings.beams, source);
+    }
+    cache.keep(rows);
+    std::iota(rows.begin(), rows.end(), 0);
+    // Two steps stand for them all: a usual one, and the last.
+    const std::int64_t steps = lengthLimit(settings, output) - std::ssize(settings.forced) - 1;
+    const std::int64_t usualSteps = std::min(usualTokens - settings.openingTokens(), steps);
+    const auto stepAfter = [&](std::int64_t skipped) {
+        cache.advance(skipped);
+        step(repeated(output.startToken, rows.size()));
+    };
+    const std::int64_t halfway = std::max<std::int64_t>((usualSteps / 2) - 1, 0);
+    DryRun::current()->countAs(0, [&] { stepAfter(halfway); }); // this one makes room in the cache
+    if (steps >= halfway + 3) {
+        DryRun::current()->countAs(static_cast<double>(usualSteps), [&] { stepAfter(0); });
+        DryRun::current()->countAs(0, [&] {
+            stepAfter(steps - halfway - 3);
+            // Dropping a source copies what is kept of the others.
+            cache.keep(std::span(rows).subspan(encoded.lengths.size() > 1 ? settings.beams : 0));
+        });
+    }
+}
 
 std::vector<Generated> generate(const EncoderDecoder& model, const PackedStates& encoded,
                                 const GenerationSettings& settings, at::ScalarType precision,
@@ -163,18 +238,14 @@ std::vector<Generated> generate(const EncoderDecoder& model, const PackedStates&
 
     std::vector searches(encoded.lengths.size(), BeamSearch(settings, lengthLimit(settings, output), output.endToken));
     DecoderCache cache(encoded.lengths);
-    PackedTokens inputs;
-    const Ids opening = joined(joined({output.startToken}, settings.prompt), settings.forced);
-    while (inputs.lengths.size() < searches.size()) {
-        inputs.add(opening);
-    }
+    PackedTokens inputs = openingsOf(model, encoded, settings);
     while (!inputs.ids.empty()) {
         if (between) {
             between(std::ssize(inputs.lengths));
         }
         const Ids& banned = cache.position() == 0 ? bannedFirst : settings.suppressed;
         const at::Tensor states = pass.lower(model.decode(inputs, encoded, pass, &cache).lasts());
-        const Choices choices = likeliest(states, projection, banned, 2 * settings.beams);
+        const Choices choices = likeliest(states, projection, banned, 2 * settings.beams).onHost();
 
         inputs = {};
         Ids kept;

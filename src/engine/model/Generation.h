@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/GenerationSettings.h"
 #include "engine/model/SequenceModels.h"
 
 #include <cstdint>
@@ -7,20 +8,6 @@
 #include <vector>
 
 namespace headroom {
-
-/// The defaults, and the outputs, are those of Transformers' `generate`.
-struct GenerationSettings {
-    std::int64_t beams = 1;      ///< 1 is greedy
-    std::int64_t maxTokens = 20; ///< of an output; less if the decoder has no positions for that many
-    double lengthPenalty = 1;    ///< outputs compete by log probability over their length to this power
-    bool stopEarly = false;      ///< a source is done once `beams` outputs have ended, though others might beat them
-    /// Follows the start token, and is no part of the output: Whisper's language and task.
-    std::vector<std::int64_t> prompt;
-    /// Begins every output, and counts towards its length: NLLB's target language.
-    std::vector<std::int64_t> forced;
-    std::vector<std::int64_t> suppressed;
-    std::vector<std::int64_t> suppressedFirst; ///< as the first token that is chosen freely
-};
 
 struct Generated {
     std::vector<std::int64_t> ids; ///< up to and with the end token
@@ -32,6 +19,15 @@ struct Generated {
 std::vector<Generated> generate(const EncoderDecoder& model, const PackedStates& encoded,
                                 const GenerationSettings& settings, at::ScalarType precision = at::kFloat,
                                 const std::function<void(std::int64_t rows)>& between = {});
+
+/// In a dry run, makes the tensors that generate() would if every beam ran to the limit, and counts the work of outputs
+/// of `usualTokens`.
+void rehearseGeneration(const EncoderDecoder& model, const PackedStates& encoded, const GenerationSettings& settings,
+                        std::int64_t usualTokens);
+
+/// For each source, the one of `languages` that the model would write first; none if there are none to choose from.
+std::vector<std::vector<std::int64_t>> detectLanguages(const EncoderDecoder& model, const PackedStates& encoded,
+                                                       const std::vector<std::int64_t>& languages);
 
 /// The likeliest token of each frame, with repeats merged and blanks left out, for each clip.
 std::vector<std::vector<std::int64_t>> readCtc(const PackedStates& logits, std::int64_t blank);

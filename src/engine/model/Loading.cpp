@@ -85,6 +85,12 @@ public:
         return at::cat(parts);
     }
 
+    /// In whatever shape the files have it.
+    at::Tensor readAsItIs(const Parameter& parameter) const
+    {
+        return readTensor(*m_files, indexOf(parameter.fileNames.front())->second);
+    }
+
 private:
     using Indices = std::map<std::string, std::size_t>;
 
@@ -125,7 +131,8 @@ void checkMayBeFresh(const Parameter& parameter, const std::string& name, const 
                            source.family->title);
         }
     } else if (head == HeadPolicy::Require) {
-        throw badInput("{} is not a classifier: its weights lack {}. Fine-tune it first.", source.name, name);
+        throw badInput("{} is not a {}: its weights lack {}. Fine-tune it first.", source.name,
+                       infoOf(source.task).classifies ? "classifier" : "transcriber", name);
     }
 }
 
@@ -176,6 +183,23 @@ void loadWeights(ParameterStore& parameters, const ModelSource& source, HeadPoli
         job.notify({.title = "Some weights start afresh",
                     .detail = fmt::format("{} has none for these classes or this use: {}.", source.name,
                                           fmt::join(fresh, ", "))});
+    }
+}
+
+void keepHeadRows(const ParameterStore& parameters, const ModelSource& source,
+                  std::span<const std::pair<std::int64_t, std::int64_t>> rows)
+{
+    const StoredWeights stored(source);
+    for (const Parameter& parameter : parameters) {
+        if (parameter.part != Parameter::Part::Classes || stored.missing(parameter) != nullptr) {
+            continue;
+        }
+        const at::Tensor before = stored.readAsItIs(parameter);
+        for (const auto& [to, from] : rows) {
+            if (from < before.size(0)) {
+                parameter.value.detach()[to].copy_(before[from]);
+            }
+        }
     }
 }
 

@@ -5,6 +5,8 @@
 #include "engine/nn/ParameterStore.h"
 
 #include <cstdint>
+#include <span>
+#include <utility>
 
 namespace headroom {
 
@@ -25,5 +27,9 @@ void declareWeights(ParameterStore& parameters);
 /// tensor throws BadInput.
 void loadWeights(ParameterStore& parameters, const ModelSource& source, HeadPolicy head, at::Device device,
                  std::uint64_t seed, const Job& job);
+
+/// After that, gives rows of a head that was made afresh the weights of other rows in the files: (to, from).
+void keepHeadRows(const ParameterStore& parameters, const ModelSource& source,
+                  std::span<const std::pair<std::int64_t, std::int64_t>> rows);
 
 } // namespace headroom

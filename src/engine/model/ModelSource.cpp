@@ -4,6 +4,12 @@
 #include "core/Resources.h"
 #include "formats/TensorSource.h"
 #include "runs/RunFolder.h"
+#include "text/Tokenizer.h"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <mutex>
 
 namespace fs = std::filesystem;
 
@@ -12,6 +18,7 @@ namespace {
 
 constexpr std::string_view ConfigFile = "config.json";
 constexpr std::string_view PreprocessorFile = "preprocessor_config.json";
+constexpr std::string_view GenerationFile = "generation_config.json";
 
 ModelConfig builtInConfig(std::string_view model, std::string_view file)
 {
@@ -45,22 +52,47 @@ fs::path folderOf(const std::string& name, ModelFiles files, const Job& job)
     return fetchModel(name, files, job);
 }
 
-} // namespace
-
-void ModelSource::describeAs(std::string_view model)
+/// A catalog model is forecast, or trained from scratch, even if the Hub cannot be reached. Empty if it cannot be.
+fs::path tokenizerIfAtHand(const std::string& name, const Job& job)
 {
-    const CatalogModel* listed = findCatalogModel(model);
-    title = listed != nullptr ? listed->title : family->title;
-    kind = listed != nullptr ? listed->kind : family->kind;
+    using Clock = std::chrono::steady_clock;
+    static std::mutex mutex;
+    static std::map<std::string, Clock::time_point> nextTry; // so that the window does not wait at each edit
+
+    if (const std::optional<fs::path> cached = cachedModel(name, ModelFiles::Tokenizer)) {
+        return *cached;
+    }
+    if (const std::scoped_lock lock(mutex); Clock::now() < nextTry[name]) {
+        return {};
+    }
+    try {
+        HubSettings impatient = HubSettings::fromEnvironment();
+        impatient.retries = 0;
+        return fetchModel(name, ModelFiles::Tokenizer, job, impatient);
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::Stopped) {
+            throw;
+        }
+        const std::scoped_lock lock(mutex);
+        nextTry[name] = Clock::now() + std::chrono::minutes(1);
+        return {};
+    }
 }
 
-ModelSource findModel(const std::string& name, ModelFiles files, const Job& job, HeadKind head)
+bool holdsTokenizer(const fs::path& folder)
+{
+    return !folder.empty() &&
+           std::ranges::any_of(tokenizerFileNames(), [&](std::string_view file) { return fs::exists(folder / file); });
+}
+
+ModelSource configsOf(const std::string& name, ModelFiles files, const Job& job)
 {
     ModelSource source{.name = name};
     const CatalogModel* listed = findCatalogModel(name);
     if (listed != nullptr && (files == ModelFiles::Config || !listed->pretrained)) {
         source.config = builtInConfig(name, ConfigFile);
         source.preprocessor = builtInConfig(name, PreprocessorFile);
+        source.generation = builtInConfig(name, GenerationFile);
     } else {
         source.folder = folderOf(name, files, job);
         source.config = configIn(source.folder, ConfigFile);
@@ -69,7 +101,68 @@ ModelSource findModel(const std::string& name, ModelFiles files, const Job& job,
             source.name = fs::canonical(name).filename().string();
         }
     }
-    source.family = &familyOf(source.config, head);
+    return source;
+}
+
+void addTokenizer(ModelSource& source, const std::string& name, ModelFiles files, const Job& job)
+{
+    fs::path folder = source.folder;
+    if (folder.empty()) {
+        folder = tokenizerIfAtHand(name, job);
+    } else if (files == ModelFiles::Config) {
+        folder = folderOf(name, ModelFiles::Tokenizer, job);
+    }
+    if (holdsTokenizer(folder)) {
+        source.tokenizerFolder = folder;
+    }
+    if (!folder.empty() && fs::exists(folder / GenerationFile)) {
+        source.generation = configIn(folder, GenerationFile);
+    } else if (source.generation.json().empty()) {
+        source.generation = source.config;
+    }
+}
+
+} // namespace
+
+ModelRequest ModelSource::request(const Options& options) const
+{
+    return {.config = config, .preprocessor = preprocessor, .options = options, .task = task};
+}
+
+Options ModelSource::savedOptions() const
+{
+    const Json saved = memberOr(config.json(), SavedOptionsKey, Json::object());
+    Options options;
+    for (const char* option : SavedOptionNames) {
+        options.set(option, memberOr(saved, option, Json()));
+    }
+    return options;
+}
+
+void ModelSource::describeAs(std::string_view model)
+{
+    const CatalogModel* listed = findCatalogModel(model);
+    title = listed != nullptr ? listed->title : family->title;
+    kind = listed != nullptr ? listed->kind : family->kind;
+}
+
+ModelSource findModel(const std::string& name, ModelFiles files, const Job& job, std::optional<TaskKind> task)
+{
+    if (!task) {
+        const ModelSource described = configsOf(name, ModelFiles::Config, job);
+        task = savedTask(familyOf(described.config, std::nullopt), described.config);
+    }
+    const bool hasTexts = task != TaskKind::AudioClassification;
+    if (hasTexts && files == ModelFiles::Weights) {
+        familyOf(configsOf(name, ModelFiles::Config, job).config, task); // throws before a download
+        folderOf(name, ModelFiles::Tokenizer, job);
+    }
+    ModelSource source = configsOf(name, files, job);
+    source.family = &familyOf(source.config, task);
+    source.task = *task;
+    if (hasTexts) {
+        addTokenizer(source, name, files, job);
+    }
     if (source.family->settle != nullptr) {
         const bool hasWeights = files == ModelFiles::Weights && !source.folder.empty();
         const auto weights = hasWeights ? openModelWeights(source.folder) : nullptr;

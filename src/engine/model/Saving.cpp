@@ -1,8 +1,11 @@
 #include "engine/model/Saving.h"
 
+#include "core/OptionTable.h"
+#include "engine/model/SequenceModels.h"
 #include "engine/model/TensorFiles.h"
 #include "engine/nn/Lora.h"
 #include "formats/AtomicWrite.h"
+#include "text/Tokenizer.h"
 
 #include <ATen/ATen.h>
 
@@ -80,6 +83,34 @@ void saveModel(const Model& model, const ModelConfig& config, const std::vector<
         writeFileAtomically(folder / "preprocessor_config.json", toText(preprocessor, 2) + '\n');
     }
     writeTensors(folder / "model.safetensors", underFileNames(model.parameters()));
+}
+
+ModelConfig withTextOptions(const ModelConfig& config, const Options& options)
+{
+    Json changed = config.json();
+    eraseGenerationKeys(changed);
+    changed.erase("tokenizer_class"); // the tokenizer's own config says
+    Json& saved = changed[SavedOptionsKey] = Json::object();
+    for (const char* name : SavedOptionNames) {
+        if (optionSpec(name).appliesTo(chosenTask(options).value_or(TaskKind::TextToText))) {
+            saved[name] = options.value(name);
+        }
+    }
+    return {std::move(changed), "config.json"};
+}
+
+void saveTextFiles(const Model& model, const ModelRequest& request, const ModelSource& source,
+                   const std::filesystem::path& folder)
+{
+    request.text.tokenizer->save(folder);
+    if (const auto* writer = dynamic_cast<const EncoderDecoder*>(&model)) {
+        const bool isOwn = !request.text.isStandIn;
+        Json saved = savedGenerationConfig(isOwn ? source.generation : ModelConfig(), request.generation);
+        saved["decoder_start_token_id"] = writer->output().startToken;
+        saved["eos_token_id"] = writer->output().endToken;
+        saved["pad_token_id"] = request.config.size("pad_token_id", writer->output().endToken, 0);
+        writeFileAtomically(folder / "generation_config.json", toText(saved, 2) + '\n');
+    }
 }
 
 } // namespace headroom

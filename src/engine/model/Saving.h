@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/model/Model.h"
-#include "engine/model/ModelConfig.h"
+#include "engine/model/ModelSource.h"
 #include "metrics/LabelRules.h"
 
 #include <cstdint>
@@ -20,5 +19,11 @@ Json savedConfig(Json config, const ModelDescription& description, const std::ve
 /// `classes` is empty for a model that is no classifier.
 void saveModel(const Model& model, const ModelConfig& config, const std::vector<std::string>& classes,
                const LabelRules& rules, std::optional<std::int64_t> channel, const std::filesystem::path& folder);
+
+/// For a task that has texts: `config` with the options that say how the model is fed, to be given to saveModel().
+ModelConfig withTextOptions(const ModelConfig& config, const Options& options);
+/// Writes the tokenizer, and generation_config.json for a model that generates.
+void saveTextFiles(const Model& model, const ModelRequest& request, const ModelSource& source,
+                   const std::filesystem::path& folder);
 
 } // namespace headroom

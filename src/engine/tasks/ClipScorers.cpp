@@ -15,7 +15,7 @@ namespace {
 
 class ClipScorer : public Scorer {
 public:
-    ClipScorer(const Task& task, bool multiLabel)
+    ClipScorer(const Classification& task, bool multiLabel)
         : m_task(task)
         , m_pool(multiLabel)
     {
@@ -37,13 +37,7 @@ public:
         Evaluation evaluation = finish();
         evaluation.examples = m_clips;
         // Plain cross-entropy, so that runs with different weights or smoothing can be compared.
-        const double loss = m_lossSum / static_cast<double>(m_clips);
-        evaluation.metrics["loss"] = loss;
-        if (!std::isfinite(loss)) {
-            for (auto& [name, value] : evaluation.metrics) {
-                value.reset();
-            }
-        }
+        evaluation.metrics = withLoss(std::move(evaluation.metrics), m_lossSum / static_cast<double>(m_clips));
         return evaluation;
     }
 
@@ -52,7 +46,7 @@ protected:
     virtual Evaluation finish() = 0;
 
 private:
-    const Task& m_task;
+    const Classification& m_task;
     WindowPool m_pool;
     double m_lossSum = 0;
     std::int64_t m_clips = 0;
@@ -60,7 +54,7 @@ private:
 
 class OneLabelScorer final : public ClipScorer {
 public:
-    OneLabelScorer(const Task& task, int classes, const fs::path& predictions)
+    OneLabelScorer(const Classification& task, int classes, const fs::path& predictions)
         : ClipScorer(task, /*multiLabel=*/false)
         , m_metrics(classes, predictions)
     {
@@ -80,7 +74,8 @@ private:
 
 class MultiLabelScorer final : public ClipScorer {
 public:
-    MultiLabelScorer(const Task& task, int classes, std::vector<float> thresholds, const fs::path& predictions)
+    MultiLabelScorer(const Classification& task, int classes, std::vector<float> thresholds,
+                     const fs::path& predictions)
         : ClipScorer(task, /*multiLabel=*/true)
         , m_writer(classes, predictions, /*multiLabel=*/true)
         , m_thresholds(std::move(thresholds))
@@ -112,7 +107,7 @@ private:
 
 } // namespace
 
-void poolOutputs(const Task& task, Examples examples, WindowPool& pool,
+void poolOutputs(const Classification& task, Examples examples, WindowPool& pool,
                  const std::function<void(const PreparedExample&)>& onClip)
 {
     const at::Tensor outputs = task.outputs(examples).cpu().contiguous();
@@ -125,7 +120,7 @@ void poolOutputs(const Task& task, Examples examples, WindowPool& pool,
     }
 }
 
-std::unique_ptr<Scorer> makeClipScorer(const Task& task, int classes, const LabelRules& rules,
+std::unique_ptr<Scorer> makeClipScorer(const Classification& task, int classes, const LabelRules& rules,
                                        const fs::path& predictions)
 {
     if (rules.multiLabel) {

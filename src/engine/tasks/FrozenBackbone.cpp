@@ -35,17 +35,6 @@ std::string digestOf(const AudioClassifier& model, const ModelConfig& config)
 
 } // namespace
 
-at::Tensor inputOf(const PreparedExample& example, at::Device device)
-{
-    const Features& features = example.input;
-    if (device.is_meta()) {
-        return at::empty({features.frames, features.width}, device); // a dry run's examples have sizes alone
-    }
-    const at::Tensor input = at::empty({features.frames, features.width});
-    std::ranges::copy(features.values, input.data_ptr<float>());
-    return input.to(device);
-}
-
 FrozenBackbone::FrozenBackbone(const AudioClassifier& model, const ModelConfig& config)
     : m_model(model)
 {

@@ -9,9 +9,6 @@
 
 namespace headroom {
 
-/// An example's input, on a device.
-at::Tensor inputOf(const PreparedExample& example, at::Device device);
-
 /// A backbone that never changes, run once for each input: after that, in this run or a later one, the result comes
 /// from the disk. It runs as at inference, and on one clip at a time, so that a result depends on nothing else.
 class FrozenBackbone {

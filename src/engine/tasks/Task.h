@@ -2,13 +2,18 @@
 
 #include "core/Engine.h"
 #include "data/Batches.h"
+#include "engine/nn/Packed.h"
 #include "engine/nn/Pass.h"
 
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <vector>
 
 namespace headroom {
+
+class Model;
+struct ModelRequest;
 
 using Examples = std::span<const PreparedExample>;
 
@@ -26,6 +31,9 @@ public:
     virtual Evaluation result() = 0;
 };
 
+/// With the loss among them, and all undefined if that is not finite.
+Scores withLoss(Scores scores, double loss);
+
 /// What a model is trained to do. The loop knows nothing else about it.
 class Task {
 public:
@@ -39,10 +47,19 @@ public:
     virtual at::Tensor lossSum(Examples examples, const Pass& pass) const = 0;
     virtual double lossCount(Examples examples) const = 0;
 
-    /// All that scoring computes on the device, with no gradient.
-    virtual at::Tensor outputs(Examples examples) const = 0;
     /// Per-example results go to `predictions`, unless that is empty.
     virtual std::unique_ptr<Scorer> scorer(const std::filesystem::path& predictions) const = 0;
+    /// Makes the tensors that a scorer would at worst, and reads none of their values.
+    virtual void rehearseScoring(Examples examples) const = 0;
 };
+
+/// What a run trains its loaded model, which must outlive it, to do. `counts` are the training examples of each class.
+std::unique_ptr<Task> makeTask(const Model& model, const ModelRequest& request, std::span<const std::int64_t> counts);
+
+/// An example's sound, on a device.
+at::Tensor inputOf(const PreparedExample& example, at::Device device);
+std::vector<at::Tensor> inputsOf(Examples examples, at::Device device);
+/// `side` is &PreparedExample::tokens or &PreparedExample::targetTokens.
+PackedTokens tokensOf(Examples examples, std::vector<std::int64_t> PreparedExample::* side);
 
 } // namespace headroom

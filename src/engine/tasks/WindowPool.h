@@ -14,7 +14,7 @@ class WindowPool {
 public:
     explicit WindowPool(bool multiLabel);
 
-    /// `outputs` are AudioClassification's, for one example. True if they complete its clip, which the functions below
+    /// `outputs` are Classification's, for one example. True if they complete its clip, which the functions below
     /// then describe. A clip that misses a window is never complete.
     bool add(const PreparedExample& example, std::span<const float> outputs);
 

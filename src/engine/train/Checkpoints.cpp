@@ -83,8 +83,13 @@ void writeCheckpoint(const fs::path& folder, const RunSetup& setup, const Datase
     StagedFolder staged(folder);
     fs::create_directories(staged.path() / TrainingStateFolder);
     const LabelRules rules = labelRulesOf(setup, dataset, state);
-    saveModel(*setup.model, setup.source.config, dataset.classes, rules, setup.options.optionalInteger("channel"),
-              staged.path());
+    const ModelRequest& request = setup.request;
+    const bool hasTexts = request.text.tokenizer != nullptr;
+    saveModel(*setup.model, hasTexts ? withTextOptions(request.config, setup.options) : request.config, dataset.classes,
+              rules, setup.options.optionalInteger("channel"), staged.path());
+    if (hasTexts) {
+        saveTextFiles(*setup.model, request, setup.source, staged.path());
+    }
     writeFileAtomically(staged.path() / "README.md", modelCard(setup, dataset, state, rules));
     if (setup.hasAdapters()) {
         savePeftAdapter(setup.model->parameters(), *setup.source.family, baseModelName(setup.options),

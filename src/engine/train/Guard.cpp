@@ -69,15 +69,16 @@ std::optional<std::string> Guard::tighten(Phase phase, bool onGpu)
 {
     const Pins& pins = m_run.setup.pins;
     WorkSizes& sizes = m_run.sizes;
+    const std::string_view noun = infoOf(m_run.setup.data.task).noun;
     // When a GPU trains and it is the RAM that has run out, only the data can give way.
     if (onGpu == m_run.setup.device.is_cuda()) {
         if (phase == Phase::Train && !pins.microBatch && sizes.microBatch > 1) {
             sizes.microBatch = (sizes.microBatch + 1) / 2;
-            return fmt::format("Micro-batches now hold {}.", countOf(sizes.microBatch, "clip"));
+            return fmt::format("Micro-batches now hold {}.", countOf(sizes.microBatch, noun));
         }
         if (phase == Phase::Evaluate && !pins.evalBatch && sizes.evalBatch > 1) {
             sizes.evalBatch = (sizes.evalBatch + 1) / 2;
-            return fmt::format("Evaluation now takes {} at a time.", countOf(sizes.evalBatch, "clip"));
+            return fmt::format("Evaluation now takes {} at a time.", countOf(sizes.evalBatch, noun));
         }
         if (phase == Phase::Train && !pins.recompute && !sizes.recompute) {
             sizes.recompute = true;

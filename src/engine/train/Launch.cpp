@@ -5,7 +5,6 @@
 #include "engine/DataNotices.h"
 #include "engine/model/Adapters.h"
 #include "engine/model/Loading.h"
-#include "engine/tasks/AudioClassification.h"
 #include "engine/train/Trainer.h"
 
 #include <fmt/ranges.h>
@@ -113,10 +112,11 @@ Forecast forecastOf(const RunSetup& setup, const Launch& launch, Offers offers, 
 }
 
 /// Sets the run up on the model that it starts from, with its weights fetched.
-RunSetup firstSetup(const Options& options, const Dataset& dataset, const Launch& launch, const Job& job)
+RunSetup firstSetup(const Options& options, const DataProfile& data, const Launch& launch, const Job& job)
 {
     const ModelFiles files = options.flag("from_scratch") ? ModelFiles::Config : ModelFiles::Weights;
-    return {options, dataset.profile(), findModel(modelOf(options), files, job), launch.site.engine};
+    return {options, data, findModel(modelOf(withTask(options, data.task)), files, job, data.task), launch.site.engine,
+            job};
 }
 
 void loadFirstWeights(const RunSetup& setup, const Job& job)
@@ -124,19 +124,25 @@ void loadFirstWeights(const RunSetup& setup, const Job& job)
     const auto seed = static_cast<std::uint64_t>(setup.options.integer("seed"));
     if (setup.startsFromScratch()) {
         initializeWeights(setup.model->parameters(), setup.device, seed);
-    } else {
-        const HeadPolicy head =
-            setup.source.config.classes() == setup.data.classes ? HeadPolicy::Reuse : HeadPolicy::Replace;
-        loadWeights(setup.model->parameters(), setup.source, head, setup.device, seed, job);
+        return;
+    }
+    const NewAlphabet* const alphabet = setup.text.newAlphabet();
+    const bool keepsHead =
+        infoOf(setup.data.task).classifies ? setup.source.config.classes() == setup.data.classes : alphabet == nullptr;
+    const bool keepsRows = alphabet != nullptr && !alphabet->keptRows.empty();
+    loadWeights(setup.model->parameters(), setup.source, keepsHead ? HeadPolicy::Reuse : HeadPolicy::Replace,
+                setup.device, seed, keepsRows ? Job{.stop = job.stop, .onProgress = job.onProgress} : job);
+    if (keepsRows) {
+        keepHeadRows(setup.model->parameters(), setup.source, alphabet->keptRows);
     }
 }
 
 RunSetup checkpointSetup(const fs::path& checkpoint, const Options& options, const Dataset& dataset,
                          const Launch& launch, const Job& job)
 {
-    ModelSource source = findModel(checkpoint.string(), ModelFiles::Weights, job);
+    ModelSource source = findModel(checkpoint.string(), ModelFiles::Weights, job, dataset.task);
     source.describeAs(options.text("model"));
-    return {options, dataset.profile(), std::move(source), launch.site.engine, RunSetup::Stage::Resumed};
+    return {options, dataset.profile(), std::move(source), launch.site.engine, job, RunSetup::Stage::Resumed};
 }
 
 void loadCheckpointWeights(const RunSetup& setup, const RunFolder& run, const fs::path& checkpoint, const Job& job)
@@ -190,7 +196,8 @@ RunSummary train(const Stretch& stretch, const Launch& launch)
                 .modelTitle = setup.source.title,
                 .dataTitle = dataset.title,
                 .device = setup.device.str(),
-                .bestMetric = setup.plan.evaluates() ? setup.plan.bestMetric : ""});
+                .bestMetric = setup.plan.evaluates() ? setup.plan.bestMetric : "",
+                .task = setup.data.task});
     for (const Notice& notice : notices) {
         log.notice(notice);
     }
@@ -217,21 +224,24 @@ RunSummary startRun(const Options& chosen, const Launch& launch)
 {
     const HeldNotices held(launch.job);
     const Job& job = held.job();
-    const Dataset dataset = openDataset(chosen, DataUse::Training, job);
+    Dataset dataset = openDataset(chosen, DataUse::Training, job);
     requireTrainable(dataset);
-    announceProblems(dataset, job);
+    const DataProfile data = dataset.profile();
 
     // All that the config alone can show is checked before the weights are downloaded.
-    const RunSetup sketch(chosen, dataset.profile(), findModel(modelOf(chosen), ModelFiles::Config, job),
-                          launch.site.engine);
+    const RunSetup sketch(chosen, data,
+                          findModel(modelOf(withTask(chosen, data.task)), ModelFiles::Config, job, data.task),
+                          launch.site.engine, job);
     const std::string title = fmt::format("{} {}", sketch.source.title, dataset.title);
     const fs::path intended = newRunPath(sketch.options, title);
-    const RunOutline outline = sketch.outline(forecastOf(sketch, launch, Offers::IfRefused));
-    checkRoomForRun(sketch, outline.forecast.sizes, intended, launch.freeDiskBytes, job);
-    std::ranges::for_each(outline.notices, job.onNotice);
+    const Forecast expected = forecastOf(sketch, launch, Offers::IfRefused);
+    checkRoomForRun(sketch, expected.sizes, intended, launch.freeDiskBytes, job);
 
     // A download takes time, in which the machine may have changed.
-    const RunSetup setup = firstSetup(chosen, dataset, launch, job);
+    const RunSetup setup = firstSetup(chosen, data, launch, job);
+    setup.text.leaveOutMisfits(dataset);
+    announceProblems(dataset, job);
+    std::ranges::for_each(setup.outline(expected).notices, job.onNotice);
     MemoryWatch watch(forecastOf(setup, launch, Offers::IfRefused), setup.device, launch.site.ram);
     const WorkSizes& sizes = watch.forecast().sizes;
     loadFirstWeights(setup, job);
@@ -269,8 +279,8 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
 
     const std::vector<Checkpoint> checkpoints = folder.checkpoints();
     const fs::path last = checkpoints.empty() ? fs::path() : checkpoints.back().folder;
-    const RunSetup setup =
-        last.empty() ? firstSetup(options, dataset, launch, job) : checkpointSetup(last, options, dataset, launch, job);
+    const RunSetup setup = last.empty() ? firstSetup(options, dataset.profile(), launch, job)
+                                        : checkpointSetup(last, options, dataset, launch, job);
     TrainingState state = last.empty() ? TrainingState{} : readTrainingState(stateFile(last));
     if (state.step > setup.plan.totalSteps) {
         throw badInput("The run has taken {} steps already, and these options end it at {}.", state.step,

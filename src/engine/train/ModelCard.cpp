@@ -2,7 +2,7 @@
 
 #include "core/Resources.h"
 #include "core/Units.h"
-#include "data/ClipReader.h"
+#include "engine/train/Usage.h"
 #include "metrics/Metric.h"
 
 #include <fmt/ranges.h>
@@ -43,14 +43,15 @@ The weights above have LoRA merged in. `adapter/` holds it by itself, with the h
 
 ```python
 from peft import PeftModel
-from transformers import AutoConfig, AutoModelForAudioClassification
+from transformers import AutoConfig, {1}
 
 config = AutoConfig.from_pretrained(folder)
-base = AutoModelForAudioClassification.from_pretrained({}, config=config, ignore_mismatched_sizes=True)
+base = {1}.from_pretrained({0}, config=config, ignore_mismatched_sizes=True)
 model = PeftModel.from_pretrained(base, f"{{folder}}/adapter")
 ```
 )";
-    return setup.hasAdapters() ? fmt::format(Template, toText(Json(baseModelName(setup.options)))) : "";
+    return setup.hasAdapters() ? fmt::format(Template, toText(Json(baseModelName(setup.options))), autoClassOf(setup))
+                               : "";
 }
 
 std::string scoreTable(const Dataset& dataset, const Scores& scores, const LabelRules& rules)
@@ -58,9 +59,10 @@ std::string scoreTable(const Dataset& dataset, const Scores& scores, const Label
     if (scores.empty()) {
         return "This checkpoint was not evaluated.\n";
     }
-    std::string table = fmt::format("On {} ({}).\n\n| metric | value |\n| --- | --- |\n",
-                                    countOf(std::ssize(dataset.rowsOf(Split::Validation)), "validation clip"),
-                                    escaped(dataset.splitMethod));
+    std::string table = fmt::format(
+        "On {} ({}).\n\n| metric | value |\n| --- | --- |\n",
+        countOf(std::ssize(dataset.rowsOf(Split::Validation)), fmt::format("validation {}", infoOf(dataset.task).noun)),
+        escaped(dataset.splitMethod));
     for (const MetricInfo& metric : metricTable()) {
         if (scores.contains(metric.name)) {
             table += fmt::format("| {} | {} |\n", metric.title, formatScore(metric.name, scoreOf(scores, metric.name)));
@@ -68,21 +70,49 @@ std::string scoreTable(const Dataset& dataset, const Scores& scores, const Label
     }
     if (rules.tuned) {
         table +=
-            "\nEach class's threshold gives its best F1 on these same clips, so accuracy, precision, recall and F1 "
+            "\nEach class's threshold gives its best F1 on these same examples, so accuracy, precision, recall and F1 "
             "flatter the model. mAP and ROC AUC depend on no threshold.\n";
     }
     return table;
 }
 
-/// The Python that joins the windows' logits, and that which prints the labels.
-std::pair<std::string_view, std::string_view> verdictOf(const LabelRules& rules)
+/// The Hub's name for the task, and what such a model is called.
+std::pair<std::string_view, std::string_view> namesOf(TaskKind task)
 {
-    if (rules.multiLabel) {
-        return {"logits.amax(0).sigmoid()",
-                "[name for index, name in model.config.id2label.items() if scores[index] >= "
-                "model.config.thresholds[name]]"};
+    switch (task) {
+    case TaskKind::AudioClassification:
+        return {"audio-classification", "An audio classifier"};
+    case TaskKind::SpeechRecognition:
+        return {"automatic-speech-recognition", "A speech recognizer"};
+    case TaskKind::TextClassification:
+        return {"text-classification", "A text classifier"};
+    case TaskKind::TextToText:
+        break;
     }
-    return {"logits.softmax(-1).mean(0)", "model.config.id2label[scores.argmax().item()]"};
+    return {"text2text-generation", "A text-to-text model"};
+}
+
+std::string whatItDoes(const RunSetup& setup, const Dataset& dataset, const LabelRules& rules)
+{
+    const TaskInfo& task = infoOf(dataset.task);
+    const AudioRecipe& recipe = setup.model->recipe();
+    const std::string input =
+        task.hears
+            ? fmt::format("hears {:.3g} s of mono sound at {} Hz at a time", recipe.maxSeconds(), recipe.sampleRate)
+            : fmt::format("reads up to {}", countOf(setup.text.recipe.maxInputTokens, "token"));
+    if (task.classifies) {
+        return fmt::format("It {}, and gives a {} {}.\n\nClasses: {}.", input, task.noun,
+                           rules.multiLabel ? "every label that reaches its threshold" : "one label",
+                           fmt::join(dataset.classes | std::views::transform(escaped), ", "));
+    }
+    const GenerationSettings& search = setup.text.generation;
+    return fmt::format(
+        "It {}, and {}.{}", input,
+        setup.text.generates()
+            ? fmt::format("writes up to {}, with {}", countOf(search.maxTokens, "token"), countOf(search.beams, "beam"))
+            : "spells what is said",
+        task.hears && setup.options.flag("normalize_text") ? " Its WER and CER take no account of case or punctuation."
+                                                           : "");
 }
 
 } // namespace
@@ -99,16 +129,14 @@ std::string modelCard(const RunSetup& setup, const Dataset& dataset, const Train
     constexpr std::string_view Template = R"(---
 library_name: transformers
 tags:
-- audio-classification
+- {tag}
 - headroom
 ---
 
 # {family} on {data}
 
-An audio classifier, {origin} with Headroom {version} on {clips}{synthetic}, for {steps} of {batch} clips.
-It hears {seconds:.3g} s of mono sound at {rate} Hz at a time, and gives a clip {labels}.
-
-Classes: {classes}.
+{kind}, {origin} with Headroom {version} on {examples}{synthetic}, for {steps} of {batch}.
+{does}
 
 ## Scores
 
@@ -116,40 +144,20 @@ Classes: {classes}.
 ## Use
 
 ```python
-import soundfile, soxr, torch
-
-folder, file = ".", "clip.wav"
-samples, rate = soundfile.read(file, dtype="float32", always_2d=True)
-samples = soxr.resample({mono}, rate, {rate})
-
-{usage}
-def scores_of(samples, length={length}):
-    count = 1 if len(samples) <= {slack} * length else -(-len(samples) // length)  # windows that cover the clip
-    starts = [index * (len(samples) - length) // max(count - 1, 1) for index in range(count)]
-    with torch.no_grad():
-        logits = torch.cat([logits_of(samples[start : start + length]) for start in starts])
-    return {pooled}
-
-scores = scores_of(samples)
-print({verdict}, scores)
-```
+{usage}```
 {adapter})";
-    const AudioRecipe& recipe = setup.model->recipe();
-    const std::optional<std::int64_t> channel = setup.options.optionalInteger("channel");
-    const auto [pooled, verdict] = verdictOf(rules);
-    return fmt::format(
-        Template, fmt::arg("family", setup.source.family->title), fmt::arg("data", escaped(dataset.title)),
-        fmt::arg("labels", rules.multiLabel ? "every label that reaches its threshold" : "one label"),
-        fmt::arg("length", recipe.maxSamples), fmt::arg("slack", OneWindowSlack), fmt::arg("pooled", pooled),
-        fmt::arg("verdict", verdict), fmt::arg("origin", origin(setup)), fmt::arg("version", headroomVersion()),
-        fmt::arg("clips", countOf(std::ssize(dataset.rowsOf(Split::Train)), "clip")),
-        fmt::arg("synthetic", dataset.synthetic ? " of synthetic sound" : ""),
-        fmt::arg("steps", countOf(state.step, "step")), fmt::arg("batch", setup.plan.batchSize),
-        fmt::arg("seconds", recipe.maxSeconds()), fmt::arg("rate", recipe.sampleRate),
-        fmt::arg("classes", fmt::to_string(fmt::join(dataset.classes | std::views::transform(escaped), ", "))),
-        fmt::arg("scores", scoreTable(dataset, state.metrics, rules)),
-        fmt::arg("mono", channel ? fmt::format("samples[:, {}]", *channel) : "samples.mean(1)"),
-        fmt::arg("usage", setup.model->describe().usage), fmt::arg("adapter", adapterUsage(setup)));
+    const std::string_view noun = infoOf(dataset.task).noun;
+    const auto [tag, kind] = namesOf(dataset.task);
+    return fmt::format(Template, fmt::arg("tag", tag), fmt::arg("kind", kind),
+                       fmt::arg("family", setup.source.family->title), fmt::arg("data", escaped(dataset.title)),
+                       fmt::arg("origin", origin(setup)), fmt::arg("version", headroomVersion()),
+                       fmt::arg("examples", countOf(std::ssize(dataset.rowsOf(Split::Train)), noun)),
+                       fmt::arg("synthetic", dataset.synthetic ? " of synthetic sound" : ""),
+                       fmt::arg("steps", countOf(state.step, "step")),
+                       fmt::arg("batch", countOf(setup.plan.batchSize, noun)),
+                       fmt::arg("does", whatItDoes(setup, dataset, rules)),
+                       fmt::arg("scores", scoreTable(dataset, state.metrics, rules)),
+                       fmt::arg("usage", usageOf(setup, rules)), fmt::arg("adapter", adapterUsage(setup)));
 }
 
 } // namespace headroom

@@ -3,6 +3,9 @@
 #include "core/Presets.h"
 #include "core/Units.h"
 #include "metrics/Metric.h"
+#include "metrics/TaskMetrics.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -51,6 +54,12 @@ RunPlan::RunPlan(const Options& options, const DataProfile& data)
     , greaterIsBetter(options.optionalFlag("greater_is_better").value_or(metricInfo(bestMetric).greaterIsBetter))
     , reusesBackbone(headroom::reusesBackbone(options))
 {
+    if (std::ranges::count(metricsOf(data.task), bestMetric) == 0) {
+        auto own = metricsOf(data.task) |
+                   std::views::filter([](std::string_view name) { return metricInfo(name).ranksModels; });
+        throw badInput("metric_for_best_model is {}, which {} does not have. Choose one of {}.", bestMetric,
+                       infoOf(data.task).name, fmt::join(own, ", "));
+    }
     if (bestMetric == "map" && !data.multiLabel) {
         throw badInput("metric_for_best_model is map, which is for clips with several labels, and these have one. "
                        "Choose another metric, such as roc_auc, or set multi_label.");

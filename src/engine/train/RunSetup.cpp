@@ -1,11 +1,11 @@
 #include "engine/train/RunSetup.h"
 
 #include "core/Presets.h"
-#include "data/ClipReader.h"
 #include "data/annotations/Hearing.h"
 #include "engine/Devices.h"
-#include "engine/tasks/AudioClassification.h"
+#include "engine/tasks/Classification.h"
 #include "engine/train/Moments.h"
+#include "engine/train/RunWarnings.h"
 #include "engine/train/Schedule.h"
 #include "system/Processor.h"
 
@@ -44,50 +44,25 @@ Pins pinsOf(const Options& options, const ParameterStore& parameters)
     return pins;
 }
 
-std::vector<Notice> warningsAbout(const RunSetup& setup)
+/// T5's activations pass fp16's range, so it gets bf16 instead, or else fp32.
+at::ScalarType precisionFor(const Options& options, const Family& family, c10::Device device, const EngineInfo& engine)
+{
+    const at::ScalarType asked = choosePrecision(options, device, engine);
+    if (!family.overflowsInFp16 || !options.flag("fp16")) {
+        return asked;
+    }
+    return isFastIn(at::kBFloat16, device, engine) ? at::kBFloat16 : at::kFloat;
+}
+
+ModelRequest requestFor(const RunSetup& setup, RunSetup::Stage stage)
 {
     const DataProfile& data = setup.data;
-    const Options& options = setup.options;
-    const AudioRecipe& recipe = setup.model->recipe();
-    std::vector<Notice> notices;
-    const auto warnIf = [&](bool applies, std::string title, std::string detail) {
-        if (applies) {
-            notices.push_back({.severity = Severity::Warning, .title = std::move(title), .detail = std::move(detail)});
-        }
-    };
-    const bool reuses = reusesBackbone(options);
-    warnIf((options.flag("fp16") || options.flag("bf16")) && setup.precision == at::kFloat, "Training in fp32",
-           reuses ? "The backbone is computed only once, and the head is always trained in fp32."
-                  : fmt::format("This {} has no hardware for {}, and would be slower in it.",
-                                setup.device.is_cuda() ? "GPU" : "CPU", options.flag("bf16") ? "bf16" : "fp16"));
-    warnIf(options.text("method") == "head" && !reuses, "The backbone runs every epoch",
-           "With augment off, it would run once, and later epochs would take moments.");
-    warnIf(data.longClipSeconds > recipe.maxSeconds() * OneWindowSlack, "Clips are longer than the input",
-           fmt::format("The model hears {:.3g} s at a time. It trains on {} of a longer clip, and scores all its "
-                       "windows. max_seconds sets this.",
-                       recipe.maxSeconds(), reuses ? "the start" : "a random stretch"));
-    warnIf(setup.model->parameters().learnsStatistics() && setup.pins.microBatch < setup.plan.batchSize,
-           "The batch is split", "This model has batch norm, so micro_batch_size changes what it learns.");
-    warnIf(recipe.kind != AudioRecipe::Kind::LogMel &&
-               (options.isSet("sample_rate") || options.isSet("min_frequency") || options.isSet("max_frequency")),
-           "The band is fixed",
-           fmt::format("{} hears {} Hz audio. sample_rate, min_frequency and max_frequency are for ResNets.",
-                       setup.source.title, recipe.sampleRate));
-    warnIf(setup.plan.patience > 0 && !setup.plan.evaluates(), "No early stop",
-           "early_stopping_patience needs evaluation, and this run has none.");
-    warnIf(options.text("method") != "full" && setup.startsFromScratch(), "The backbone stays random",
-           "This model is not pretrained, so with it frozen little can be learned. Train all weights instead.");
-    warnIf(Schedule(options, setup.plan.totalSteps).warmupSteps() > setup.plan.totalSteps, "Warm-up outlasts the run",
-           "The learning rate never reaches its peak. Lower warmup_steps.");
-    if (std::optional<Notice> unheard = unheardCalls(data, recipe)) {
-        notices.insert(notices.begin(), std::move(*unheard));
-    }
-    if (data.multiLabel && setup.plan.evaluates() && !options.isSet("threshold")) {
-        notices.push_back({.title = "Thresholds are tuned on the validation clips",
-                           .detail = "Each class takes the one with its best F1 there, so accuracy, precision, recall "
-                                     "and F1 flatter the model. mAP and ROC AUC depend on no threshold."});
-    }
-    return notices;
+    ModelRequest request = setup.source.request(setup.options);
+    request.classes = std::ssize(data.classes);
+    request.clipSeconds = stage == RunSetup::Stage::New ? std::optional(data.longClipSeconds) : std::nullopt;
+    request.windowSeconds = data.windowSeconds;
+    request.multiLabel = data.multiLabel;
+    return setup.text.completed(std::move(request));
 }
 
 } // namespace
@@ -106,26 +81,25 @@ int threadsOf(const Options& options)
     return static_cast<int>(options.optionalInteger("threads").value_or(usableCores()));
 }
 
-RunSetup::RunSetup(Options given, DataProfile profile, ModelSource modelSource, const EngineInfo& engine, Stage stage)
-    : chosen(std::move(given))
-    , data(std::move(profile))
+RunSetup::RunSetup(Options given, DataProfile profile, ModelSource modelSource, const EngineInfo& engine,
+                   const Job& job, Stage stage)
+    : chosen(withTask(std::move(given), profile.task))
     , source(std::move(modelSource))
-    , options(stage == Stage::New ? resolve(chosen, source, data) : chosen)
+    , options(stage == Stage::New ? resolve(chosen, source, profile) : chosen)
+    , text(source, options, profile, stage == Stage::New ? TextSetup::Use::NewRun : TextSetup::Use::Scoring, job)
+    , data(text.kept(std::move(profile)))
     , device(chooseDevice(options, engine))
-    , precision(choosePrecision(options, device, engine))
-    , request{.config = source.config,
-              .preprocessor = source.preprocessor,
-              .options = options,
-              .classes = std::ssize(data.classes),
-              .clipSeconds = stage == Stage::New ? std::optional(data.longClipSeconds) : std::nullopt,
-              .windowSeconds = data.windowSeconds,
-              .multiLabel = data.multiLabel}
-    , model(buildModel(*source.family, request))
-    , inputs(model->recipe(), data, options)
+    , precision(precisionFor(options, *source.family, device, engine))
+    , request(requestFor(*this, stage))
+    , model(buildForTask(*source.family, request))
+    , inputs(model->recipe(), data, options, text.recipe, text.counts)
     , plan(options, data)
     , pins(pinsOf(options, model->parameters()))
 {
-    classWeights(options, std::vector<std::int64_t>(data.classes.size(), 1)); // throws if they do not fit
+    options = options.overriddenBy(text.settled);
+    if (infoOf(data.task).classifies) {
+        classWeights(options, std::vector<std::int64_t>(data.classes.size(), 1)); // throws if they do not fit
+    }
     if (stage == Stage::New) {
         notices = warningsAbout(*this);
     }
@@ -155,7 +129,9 @@ std::int64_t RunSetup::checkpointBytes() const
 {
     // The optimizer has two floats for each that is trained. Adapters are saved once more, for PEFT.
     const std::int64_t copies = hasAdapters() ? 3 : 2;
-    return model->parameters().bytes() +
+    constexpr std::int64_t BytesAToken = 80; // as NLLB's tokenizer.json has, with its merges
+    const std::int64_t tokenizer = text.recipe.tokenizer ? BytesAToken * text.recipe.tokenizer->size() : 0;
+    return model->parameters().bytes() + tokenizer +
            (copies * static_cast<std::int64_t>(sizeof(float)) * model->parameters().trainableElements());
 }
 
@@ -184,7 +160,11 @@ RunOutline RunSetup::outline(Forecast forecast) const
             .checkpointBytes = checkpointBytes(),
             .checkpointsAtOnce = plan.checkpointsAtOnce(),
             .notices = std::move(all),
-            .forecast = std::move(forecast)};
+            .forecast = std::move(forecast),
+            .task = data.task,
+            .text = text.recipe,
+            .inputTokens = text.inputLengths,
+            .targetTokens = text.targetLengths};
 }
 
 } // namespace headroom

@@ -3,6 +3,7 @@
 #include "core/Engine.h"
 #include "data/InputSizes.h"
 #include "engine/model/ModelSource.h"
+#include "engine/texts/TextSetup.h"
 #include "engine/train/RunPlan.h"
 
 #include <cstdint>
@@ -33,10 +34,10 @@ struct Pins {
 struct RunSetup {
     enum class Stage : std::uint8_t {
         New,     ///< the input length follows the data
-        Resumed, ///< `source` is a checkpoint, whose input length stays
+        Resumed, ///< `source` is a checkpoint, whose input length and vocabulary stay
     };
 
-    RunSetup(Options given, DataProfile profile, ModelSource modelSource, const EngineInfo& engine,
+    RunSetup(Options given, DataProfile profile, ModelSource modelSource, const EngineInfo& engine, const Job& job = {},
              Stage stage = Stage::New);
 
     bool startsFromScratch() const;
@@ -52,13 +53,14 @@ struct RunSetup {
     RunOutline outline(Forecast forecast) const;
 
     Options chosen;
-    DataProfile data;
     ModelSource source;
     Options options; ///< with the model's defaults filled in
+    TextSetup text;
+    DataProfile data; ///< of the examples that the run keeps
     c10::Device device;
     at::ScalarType precision; ///< what training computes in, whatever was asked for
     ModelRequest request;
-    std::unique_ptr<AudioClassifier> model; ///< not yet loaded
+    std::unique_ptr<Model> model; ///< not yet loaded
     InputSizes inputs;
     RunPlan plan;
     Pins pins;

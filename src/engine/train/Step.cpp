@@ -9,11 +9,13 @@ namespace {
 
 Examples firstMicroBatch(Examples examples, const MicroBatchLimit& limit)
 {
-    std::int64_t count = 1;
-    for (std::int64_t frames = examples.front().input.frames; count < std::min(limit.examples, std::ssize(examples));
-         ++count) {
-        frames += examples[count].input.frames;
-        if (frames > limit.frames) {
+    std::int64_t count = 0;
+    std::int64_t frames = 0;
+    std::int64_t targetTokens = 0;
+    for (; count < std::min(limit.examples, std::ssize(examples)); ++count) {
+        frames += examples[count].length();
+        targetTokens += std::ssize(examples[count].targetTokens);
+        if (count > 0 && (frames > limit.frames || targetTokens > limit.targetTokens)) {
             break;
         }
     }

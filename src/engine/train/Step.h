@@ -15,7 +15,8 @@ namespace headroom {
 /// The most that one micro-batch holds. An example that is too long by itself goes alone.
 struct MicroBatchLimit {
     std::int64_t examples = std::numeric_limits<std::int64_t>::max();
-    std::int64_t frames = std::numeric_limits<std::int64_t>::max();
+    std::int64_t frames = std::numeric_limits<std::int64_t>::max(); ///< or tokens, of the inputs
+    std::int64_t targetTokens = std::numeric_limits<std::int64_t>::max();
 };
 
 /// One optimizer step, as a transaction. Unless it is committed, the model is left exactly as it was found, so the

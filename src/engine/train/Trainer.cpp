@@ -34,7 +34,7 @@ Trainer::Trainer(LoadedRun run, TrainingState state)
     : m_run(std::move(run))
     , m_plan(m_run.setup.plan)
     , m_schedule(m_run.setup.options, m_plan.totalSteps)
-    , m_loader(m_run.dataset, m_run.setup.model->recipe(), m_run.setup.options)
+    , m_loader(m_run.dataset, m_run.setup.model->recipe(), m_run.setup.options, m_run.setup.text.recipe)
     , m_state(std::move(state))
     , m_guard({.setup = m_run.setup,
                .sizes = m_state.sizes,
@@ -146,7 +146,8 @@ void Trainer::learnFrom(Examples batch, StepEvent& taken)
                     .precision = setup.precision,
                     .recompute = m_state.sizes.recompute};
     const MicroBatchLimit limit{.examples = m_state.sizes.microBatch,
-                                .frames = setup.inputs.frameLimit(m_state.sizes.microBatch)};
+                                .frames = setup.inputs.inputs.limit(m_state.sizes.microBatch),
+                                .targetTokens = setup.inputs.targets.limit(m_state.sizes.microBatch)};
     const bool scales = setup.precision == at::kHalf;
 
     // Where the scaled gradients overflow, the batch is done again at a lower scale, so that none is lost.
@@ -213,22 +214,28 @@ bool Trainer::evaluate()
     yield({.phase = Phase::Evaluate, .total = total});
     const auto scorer = m_run.task.scorer(predictionsFile());
     const auto batches = m_loader.evaluation(m_state.sizes.evalBatch, Prefetch::suited(m_state.sizes.readsAhead));
-    const Evaluation evaluation = evaluateAll(*batches, *scorer, [&](const Batch& batch, std::int64_t done) {
-        m_run.log.skipped(batch.skipped);
-        yield({.phase = Phase::Evaluate, .done = done, .total = total});
-        // In parts, once the guard has made the batch size smaller than the stream's.
-        for (Examples rest = batch.examples; !rest.empty();) {
-            m_guard.attempt(Phase::Evaluate, [&] {
-                const Examples part = rest.first(std::min(m_state.sizes.evalBatch, std::ssize(rest)));
-                scorer->add(part);
-                rest = rest.subspan(part.size());
-            });
-        }
-    });
+    const Evaluation evaluation =
+        evaluateAll(m_run.dataset, *batches, *scorer, [&](const Batch& batch, const Progress& progress) {
+            m_run.log.skipped(batch.skipped);
+            yield(
+                {.phase = Phase::Evaluate, .done = progress.done, .total = total, .secondsLeft = progress.secondsLeft});
+            // In parts, once the guard has made the batch size smaller than the stream's.
+            for (Examples rest = batch.examples; !rest.empty();) {
+                m_guard.attempt(Phase::Evaluate, [&] {
+                    const Examples part = rest.first(std::min(m_state.sizes.evalBatch, std::ssize(rest)));
+                    scorer->add(part);
+                    rest = rest.subspan(part.size());
+                });
+            }
+        });
     const bool isBest = m_state.record(evaluation.metrics, m_plan);
     m_state.thresholds = evaluation.thresholds;
     m_unsaved = true;
     m_run.log.evaluated({.metrics = evaluation.metrics, .seconds = m_run.log.now() - started, .best = isBest});
+    if (const std::optional<Notice> cutOff = noticeOfCutOffs(evaluation, m_run.setup.text.generation.maxTokens);
+        cutOff && m_state.step >= m_plan.totalSteps) {
+        m_run.log.notice(*cutOff);
+    }
     return isBest;
 }
 

@@ -246,15 +246,15 @@ private Q_SLOTS:
         clips.addNoise(1, 0.05, Split::Validation);
         clips.addNoise(1, 2.4, Split::Validation);
         const InputSizes known(RawRecipe, clips.dataset.profile(), {});
-        QCOMPARE(known.longest, 800);
-        QCOMPARE(known.evaluatedFrames, 800.0 + (10 * 4'000));
+        QCOMPARE(known.inputs.longest, 800);
+        QCOMPARE(known.evaluatedInputs.total, 800.0 + (10 * 4'000));
         QCOMPARE(known.largestEvalBatch(8), 8);
 
         clips.guessLengths(800);
         const InputSizes guessed(RawRecipe, clips.dataset.profile(), {});
-        QCOMPARE(guessed.worstLengths(2), (Rows{4'000, 4'000}));
-        QCOMPARE(guessed.longestEvaluated, 4'000);
-        QCOMPARE(guessed.mean, 800);
+        QCOMPARE(guessed.worstTrained(2).inputs, (Rows{4'000, 4'000}));
+        QCOMPARE(guessed.worstEvaluated(2).inputs, (Rows{4'000, 4'000}));
+        QCOMPARE(guessed.inputs.mean, 800);
     }
 
     void skipNothingThatIsOnlyOutOfReach()

@@ -1,28 +1,18 @@
-// predictWithModel() of Inference.h.
-
 #include "data/ClipReader.h"
-#include "data/OpenDataset.h"
-#include "engine/Inference.h"
-#include "engine/TrainedModel.h"
+#include "engine/predict/Predictors.h"
 #include "engine/tasks/ClipScorers.h"
 #include "metrics/MultiLabelMetrics.h"
-
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-namespace fs = std::filesystem;
-
 namespace headroom {
 namespace {
 
-using Reporter = std::function<void(const Prediction&)>;
-
-/// Predicts for the clips of a data set, a batch at a time and in order. All that it is given must outlive it.
+/// All that it is given must outlive it.
 class Predictor {
 public:
-    Predictor(const TrainedModel& trained, const Dataset& dataset, const Reporter& report, const Job& job)
+    Predictor(const TrainedModel& trained, const Dataset& dataset, const PredictionReporter& report, const Job& job)
         : m_trained(trained)
         , m_recipe(trained.model->recipe())
         , m_dataset(dataset)
@@ -33,10 +23,10 @@ public:
     {
     }
 
-    /// One prediction for each clip, from all its windows.
-    void predictWholeClips()
+    /// One prediction for each text, or for each clip from all its windows.
+    void predictWholes()
     {
-        const BatchLoader loader(m_dataset, m_recipe, m_trained.options);
+        const BatchLoader loader = m_trained.loaderOf(m_dataset);
         const auto batches = loader.evaluation(m_trained.sizes.evalBatch);
         std::string lastSkipped;
         while (const std::optional<Batch> batch = batches->next()) {
@@ -48,7 +38,7 @@ public:
             }
             if (!batch->examples.empty()) {
                 showProgress(batch->examples.front().row);
-                poolOutputs(m_trained.task(), batch->examples, m_pool,
+                poolOutputs(*m_trained.classification(), batch->examples, m_pool,
                             [this](const PreparedExample& example) { m_report(pooledPrediction(example.row)); });
             }
         }
@@ -103,7 +93,7 @@ private:
             return;
         }
         auto times = m_times.begin();
-        poolOutputs(m_trained.task(), m_windows, m_pool, [&](const PreparedExample& window) {
+        poolOutputs(*m_trained.classification(), m_windows, m_pool, [&](const PreparedExample& window) {
             Prediction prediction = pooledPrediction(window.row);
             prediction.window = *times++;
             m_report(prediction);
@@ -120,7 +110,9 @@ private:
         }
         const LabelRules& rules = m_trained.rules;
         const auto likeliest = std::ranges::max_element(probabilities) - probabilities.begin();
-        Prediction prediction{.input = m_dataset.entries[row].id, .multiLabel = rules.multiLabel};
+        const bool hears = infoOf(m_dataset.task).hears;
+        Prediction prediction{.input = hears ? m_dataset.entries[row].id : m_dataset.textsOf(row).input,
+                              .multiLabel = rules.multiLabel};
         for (std::int64_t label = 0; label < std::ssize(probabilities); ++label) {
             const std::string& name = m_trained.classes[label];
             const float probability = probabilities[label];
@@ -140,7 +132,7 @@ private:
     const TrainedModel& m_trained;
     const AudioRecipe& m_recipe;
     const Dataset& m_dataset;
-    const Reporter& m_report;
+    const PredictionReporter& m_report;
     const Job& m_job;
     WindowPool m_pool;
     float m_threshold; ///< with one label a clip
@@ -150,25 +142,14 @@ private:
 
 } // namespace
 
-void predictWithModel(const Options& options, const std::vector<fs::path>& inputs, const Reporter& onPrediction,
-                      Forecaster& forecaster, const Site& site, const Job& job)
+void predictClasses(const TrainedModel& trained, const Dataset& dataset, const PredictionReporter& report,
+                    const Job& job)
 {
-    TrainedModel trained(options, site.engine, job);
-    const std::string& background = trained.rules.background;
-    if (!background.empty() && std::ranges::find(trained.classes, background) == trained.classes.end()) {
-        throw badInput("background_label is \"{}\", but the model's classes are {}.", background,
-                       fmt::join(trained.classes, ", "));
-    }
-    const Dataset dataset = openInputs(inputs, job);
-    trained.load(dataset.profile(), forecaster, site, job);
-    for (const Problem& problem : dataset.problems) {
-        onPrediction({.input = problem.item, .error = problem.message});
-    }
-    Predictor predictor(trained, dataset, onPrediction, job);
-    if (const std::optional<double> hop = options.optionalNumber("hop_seconds")) {
+    Predictor predictor(trained, dataset, report, job);
+    if (const std::optional<double> hop = trained.options.optionalNumber("hop_seconds")) {
         predictor.predictAlongClips(*hop);
     } else {
-        predictor.predictWholeClips();
+        predictor.predictWholes();
     }
 }
 

@@ -1,7 +1,8 @@
-#include "engine/tasks/AudioClassification.h"
+#include "engine/tasks/Classification.h"
 
 #include "core/Error.h"
 #include "core/Presets.h"
+#include "engine/model/SequenceModels.h"
 #include "engine/tasks/ClipScorers.h"
 
 #include <ATen/ATen.h>
@@ -46,22 +47,22 @@ std::vector<double> classWeights(const Options& options, std::span<const std::in
     return weights;
 }
 
-std::unique_ptr<Task> makeTask(const AudioClassifier& model, const ModelRequest& request,
-                               std::span<const std::int64_t> counts)
+std::unique_ptr<Classification> makeClassification(const Model& model, const ModelRequest& request,
+                                                   std::span<const std::int64_t> counts)
 {
     const Options& options = request.options;
     LabelRules rules{.multiLabel = request.multiLabel};
     if (const std::optional<double> threshold = options.optionalNumber("threshold")) {
         rules.thresholds.assign(counts.size(), static_cast<float>(*threshold));
     }
-    return std::make_unique<AudioClassification>(
+    const auto* const reused = reusesBackbone(options) ? dynamic_cast<const AudioClassifier*>(&model) : nullptr;
+    return std::make_unique<Classification>(
         model, classWeights(options, counts), options.number("label_smoothing_factor"), std::move(rules),
-        reusesBackbone(options) ? std::make_unique<FrozenBackbone>(model, request.config) : nullptr);
+        reused != nullptr ? std::make_unique<FrozenBackbone>(*reused, request.config) : nullptr);
 }
 
-AudioClassification::AudioClassification(const AudioClassifier& model, std::vector<double> classWeights,
-                                         double labelSmoothing, LabelRules rules,
-                                         std::unique_ptr<FrozenBackbone> backbone)
+Classification::Classification(const Model& model, std::vector<double> classWeights, double labelSmoothing,
+                               LabelRules rules, std::unique_ptr<FrozenBackbone> backbone)
     : m_model(model)
     , m_weights(std::move(classWeights))
     , m_smoothing(labelSmoothing)
@@ -70,28 +71,27 @@ AudioClassification::AudioClassification(const AudioClassifier& model, std::vect
 {
 }
 
-at::Tensor AudioClassification::logits(Examples examples, const Pass& pass) const
+at::Tensor Classification::logits(Examples examples, const Pass& pass) const
 {
-    if (m_backbone) {
-        return m_model.head(m_backbone->pool(examples));
+    if (const auto* reader = dynamic_cast<const TextClassifier*>(&m_model)) {
+        return reader->logits(tokensOf(examples, &PreparedExample::tokens), pass);
     }
-    std::vector<at::Tensor> inputs;
-    inputs.reserve(examples.size());
-    for (const PreparedExample& example : examples) {
-        inputs.push_back(inputOf(example, m_model.device()));
+    const auto& listener = dynamic_cast<const AudioClassifier&>(m_model);
+    if (m_backbone) {
+        return listener.head(m_backbone->pool(examples));
     }
     pass.seedDropout(0, m_model.device());
-    return m_model.head(m_model.pool(inputs, pass));
+    return listener.head(listener.pool(inputsOf(examples, m_model.device()), pass));
 }
 
-at::Tensor AudioClassification::outputs(Examples examples) const
+at::Tensor Classification::outputs(Examples examples) const
 {
     const at::NoGradGuard noGradients;
     const at::Tensor raw = logits(examples, {});
     return m_rules.multiLabel ? raw : raw.log_softmax(1);
 }
 
-at::Tensor AudioClassification::lossSum(Examples examples, const Pass& pass) const
+at::Tensor Classification::lossSum(Examples examples, const Pass& pass) const
 {
     if (m_rules.multiLabel) {
         return binaryLossSum(examples, pass);
@@ -108,7 +108,7 @@ at::Tensor AudioClassification::lossSum(Examples examples, const Pass& pass) con
     return -logits(examples, pass).log_softmax(1).flatten().mul(at::tensor(targets).to(m_model.device())).sum();
 }
 
-at::Tensor AudioClassification::binaryLossSum(Examples examples, const Pass& pass) const
+at::Tensor Classification::binaryLossSum(Examples examples, const Pass& pass) const
 {
     std::vector<float> present;
     std::vector<float> absent;
@@ -126,7 +126,7 @@ at::Tensor AudioClassification::binaryLossSum(Examples examples, const Pass& pas
     return term(-raw, present) + term(raw, absent);
 }
 
-double AudioClassification::lossCount(Examples examples) const
+double Classification::lossCount(Examples examples) const
 {
     if (m_rules.multiLabel) {
         return static_cast<double>(examples.size() * m_weights.size());
@@ -140,7 +140,7 @@ double AudioClassification::lossCount(Examples examples) const
     return count;
 }
 
-std::unique_ptr<Scorer> AudioClassification::scorer(const std::filesystem::path& predictions) const
+std::unique_ptr<Scorer> Classification::scorer(const std::filesystem::path& predictions) const
 {
     return makeClipScorer(*this, static_cast<int>(m_weights.size()), m_rules, predictions);
 }

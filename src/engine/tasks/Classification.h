@@ -14,34 +14,36 @@ namespace headroom {
 /// Throws BadInput if a list does not fit.
 std::vector<double> classWeights(const Options& options, std::span<const std::int64_t> counts);
 
-/// What a run trains its loaded model to do. `counts` are the training examples of each class.
-std::unique_ptr<Task> makeTask(const AudioClassifier& model, const ModelRequest& request,
-                               std::span<const std::int64_t> counts);
-
-/// One label a clip, by softmax and cross-entropy; or several, by a sigmoid and a binary cross-entropy for each class,
-/// whose weight then multiplies its positive term. The model must outlive it.
-class AudioClassification final : public Task {
+/// One label an example, by softmax and cross-entropy; or several, by a sigmoid and a binary cross-entropy for each
+/// class, whose weight then multiplies its positive term.
+class Classification final : public Task {
 public:
-    AudioClassification(const AudioClassifier& model, std::vector<double> classWeights, double labelSmoothing = 0,
-                        LabelRules rules = {}, std::unique_ptr<FrozenBackbone> backbone = nullptr);
+    /// The model is an AudioClassifier or a TextClassifier, and must outlive it.
+    Classification(const Model& model, std::vector<double> classWeights, double labelSmoothing = 0,
+                   LabelRules rules = {}, std::unique_ptr<FrozenBackbone> backbone = nullptr);
 
     at::Tensor lossSum(Examples examples, const Pass& pass) const override;
     double lossCount(Examples examples) const override;
-    /// [examples, classes]: log probabilities, or with several labels a clip, logits.
-    at::Tensor outputs(Examples examples) const override;
     std::unique_ptr<Scorer> scorer(const std::filesystem::path& predictions) const override;
+    void rehearseScoring(Examples examples) const override { outputs(examples); }
 
+    /// [examples, classes], with no gradient: log probabilities, or with several labels an example, logits.
+    at::Tensor outputs(Examples examples) const;
     /// [examples, classes], on the model's device.
     at::Tensor logits(Examples examples, const Pass& pass) const;
 
 private:
     at::Tensor binaryLossSum(Examples examples, const Pass& pass) const;
 
-    const AudioClassifier& m_model;
+    const Model& m_model;
     std::vector<double> m_weights;
     double m_smoothing;
     LabelRules m_rules;
     std::unique_ptr<FrozenBackbone> m_backbone; ///< if there is one, it stands in for the model's
 };
+
+/// As makeTask().
+std::unique_ptr<Classification> makeClassification(const Model& model, const ModelRequest& request,
+                                                   std::span<const std::int64_t> counts);
 
 } // namespace headroom

@@ -1,0 +1,283 @@
+#include "data/OpenDataset.h"
+#include "engine/forecast/Rehearsal.h"
+#include "engine/memory/HostAllocator.h"
+#include "engine/tasks/Writing.h"
+#include "system/PagePool.h"
+#include "tests/engine/Meddling.h"
+#include "tests/engine/TinyText.h"
+#include "tests/support/Sounds.h"
+#include "tests/support/Suite.h"
+#include "text/Transcript.h"
+
+#include <ATen/ATen.h>
+
+#include <QTest>
+
+namespace fs = std::filesystem;
+
+namespace headroom::test {
+namespace {
+
+Scores lastScores(const fs::path& run)
+{
+    return eventsOf<EvalEvent>(run).back().second.metrics;
+}
+
+RunOutline outlineOf(const Options& options)
+{
+    return engine().outline(options, openDataset(options, DataUse::Training, {}).profile(), {}, Offers::Always);
+}
+
+} // namespace
+
+/// Text classification, text to text and speech recognition, from the data to a prediction.
+class TextTasksTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void eachLearnsItsExamplesAndItsCheckpointScoresTheSame_data() { addTextModelRows(); }
+    void eachLearnsItsExamplesAndItsCheckpointScoresTheSame()
+    {
+        QFETCH(const QString, name);
+        const ScratchFolder scratch;
+        const Options options = tinyTextRun(name, scratch, {{"max_steps", 200}});
+        const RunSummary run = train(options);
+        QCOMPARE(run.status, RunStatus::Finished);
+        const TaskInfo& task = infoOf(eventsOf<StartEvent>(run.folder).front().second.task);
+        const Scores scores = lastScores(run.folder);
+        const std::map<std::string_view, double> perfect{{"accuracy", 1}, {"bleu", 100}, {"wer", 0}};
+        QCOMPARE(scoreOf(scores, task.bestMetric).value_or(-1), perfect.at(task.bestMetric));
+        QCOMPARE_NE(eventsOf<EvalEvent>(run.folder).front().second.metrics, scores);
+
+        const fs::path model = RunFolder(run.folder).checkpoint("last").folder;
+        fs::remove_all(scratch / "model");
+        const Evaluation again = engine().evaluate(forModel(model, {{"data", options.text("eval_data")}}), {});
+        QCOMPARE(again.examples, 4);
+        for (const auto& [metric, score] : scores) {
+            QVERIFY2(std::abs(scoreOf(again.metrics, metric).value_or(-1) - score.value_or(-2)) < 1e-5, metric.c_str());
+        }
+
+        if (task.classifies) {
+            const auto predictions = predictTexts(forModel(model), {"so good", "no more"});
+            QCOMPARE(predictions.at(0).input, "so good");
+            QCOMPARE(predictions.at(0).scores.front().first, "glad");
+            QCOMPARE(predictions.at(1).scores.front().first, "sad");
+            return;
+        }
+        const std::vector<WrittenOutput> outputs = outputsOf(run.folder);
+        QCOMPARE(outputs.size(), 4U);
+        const auto predictions = task.hears ? predict(forModel(model), {scratch / "scored"})
+                                            : predictTexts(forModel(model, {{"num_beams", 3}}),
+                                                           {"a dog", "the man is here", "no", "two of them"});
+        for (std::size_t index = 0; index < outputs.size(); ++index) {
+            QCOMPARE(normalizedTranscript(outputs[index].output), normalizedTranscript(outputs[index].reference));
+            QCOMPARE(predictions.at(index).text, outputs[index].output);
+        }
+    }
+
+    void aResumedRunEndsWhereAnUnbrokenOneDoes_data() { addTextModelRows(); }
+    void aResumedRunEndsWhereAnUnbrokenOneDoes()
+    {
+        QFETCH(const QString, name);
+        const ScratchFolder scratch;
+        const bool hasAdapters = name == "t5" || name == "gpt2";
+        const Options options = tinyTextRun(
+            name, scratch, {{"batch_size", 3}, {"max_steps", 5}, {"method", hasAdapters ? "lora" : "full"}});
+        const RunSummary whole = train(options);
+        std::stop_source stop;
+        const RunSummary broken = trainMeddled(options.overriddenBy({{"output_dir", (scratch / "broken").string()}}),
+                                               stopAtStep(2, stop), stop.get_token());
+        QCOMPARE(broken.status, RunStatus::Stopped);
+        fs::remove_all(scratch / "model");
+        fs::remove(scratch / "train.jsonl"); // a run keeps its texts
+        QCOMPARE(resume(broken.folder).status, RunStatus::Finished);
+        QCOMPARE(largestDifference(lastWeights(broken.folder), lastWeights(whole.folder)), 0.0);
+        QCOMPARE(lastScores(broken.folder), lastScores(whole.folder));
+    }
+
+    void scoresDoNotDependOnTheBatch_data() { addTextModelRows(); }
+    void scoresDoNotDependOnTheBatch()
+    {
+        QFETCH(const QString, name);
+        const ScratchFolder scratch;
+        const Options options =
+            tinyTextRun(name, scratch, {{"max_steps", 30}, {"num_beams", 2}, {"eval_batch_size", 1}});
+        const fs::path run = train(options).folder;
+        const Scores together = engine()
+                                    .evaluate(forModel(RunFolder(run).checkpoint("last").folder,
+                                                       {{"data", options.text("eval_data")}, {"eval_batch_size", 4}}),
+                                              {})
+                                    .metrics;
+        for (const auto& [metric, score] : lastScores(run)) {
+            QVERIFY2(std::abs(scoreOf(together, metric).value_or(-1) - score.value_or(-2)) < 1e-4, metric.c_str());
+        }
+    }
+
+    void aRehearsalTakesWhatGeneratingDoes_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<int>("beams");
+        for (const char* name : {"t5", "nllb", "whisper"}) {
+            QTest::addRow("%s", name) << name << 1;
+            QTest::addRow("%s, beams", name) << name << 4;
+        }
+    }
+
+    void aRehearsalTakesWhatGeneratingDoes()
+    {
+        QFETCH(const QString, name);
+        QFETCH(const int, beams);
+        const ScratchFolder scratch;
+        const Json wide = {{"d_model", 256}, {"d_kv", 64}, {"vocab_size", 4000}, {"max_target_positions", 128}};
+        const Options options = tinyTextRun(name, scratch, {{"num_beams", beams}, {"max_new_tokens", 70}}, wide);
+        const Dataset dataset = openDataset(options, DataUse::Training, {});
+        const RunSetup setup(options, dataset.profile(),
+                             findModel(options.text("model"), ModelFiles::Config, {}, dataset.task), thisSite().engine);
+        initializeWeights(setup.model->parameters(), at::kCPU, 1);
+        ModelRequest request = setup.request;
+        request.generation.suppressed = {dynamic_cast<const EncoderDecoder&>(*setup.model).output().endToken};
+
+        const BatchLoader loader(dataset, setup.model->recipe(), options, setup.text.recipe);
+        const std::vector examples(24, loader.evaluation(1)->next().value_or(Batch{}).examples.at(0));
+        tensorPool().takeSample();
+        const std::int64_t before = tensorPool().usage().usedBytes;
+        QVERIFY(makeWriting(*setup.model, request)->write(examples, true).outputs.at(0).hitLimit);
+        const std::int64_t real = tensorPool().takeSample().peak.usedBytes - before;
+
+        const BatchShape batch{.inputs = std::vector(24, examples[0].length()),
+                               .targets = std::vector<std::int64_t>(24, std::ssize(examples[0].targetTokens)),
+                               .width = examples[0].input.width};
+        const std::int64_t forecast =
+            Rehearsal(*setup.source.family, request, at::kCPU, at::kFloat).costOf({.batch = batch}).peakBytes;
+        QCOMPARE_GT(real, 5 << 20);
+        // The cache grows 16 positions at a time, and a rehearsal allows for its having just grown.
+        QVERIFY2(forecast > real * 97 / 100 && forecast < real * 130 / 100,
+                 fmt::format("forecast {}, took {}", forecast, real).c_str());
+    }
+
+    void theForecastFollowsTheBeamsAndTheLimit()
+    {
+        const ScratchFolder scratch;
+        const Options options = tinyTextRun("t5", scratch, {{"eval_batch_size", 4}}, {{"d_model", 256}, {"d_kv", 256}});
+        const auto bytesWith = [&](int beams, int tokens) {
+            const Forecast forecast =
+                outlineOf(options.overriddenBy({{"num_beams", beams}, {"max_new_tokens", tokens}})).forecast;
+            return std::ranges::find(forecast.ram.phases, Phase::Evaluate, &PhasePeak::phase)
+                ->owners[Owner::Evaluation];
+        };
+        QCOMPARE_GT(bytesWith(4, 200), 3 * bytesWith(1, 200));
+        QCOMPARE_GT(bytesWith(4, 800), 3 * bytesWith(4, 200));
+    }
+
+    void anOutlineCountsTokensAndSaysWhatIsCut()
+    {
+        const ScratchFolder scratch;
+        const Options options = tinyTextRun("bert", scratch);
+        const auto tokenizer = loadTokenizer(options.text("model"));
+        const auto longest = std::ssize(tokenizer->encode("the worst of all")) + 2;
+        QCOMPARE(outlineOf(options).inputTokens.ranks.back(), longest);
+        QCOMPARE(outlineOf(options).inputTokens.shareOver, 0.0);
+        const RunOutline cut = outlineOf(options.overriddenBy({{"max_length", longest - 1}}));
+        QCOMPARE(cut.inputTokens.shareOver, 0.25);
+        QCOMPARE(cut.notices.at(0).title, "25% of the texts are cut");
+        EXPECT_ERROR(BadInput, "takes at most 64 tokens", outlineOf(options.overriddenBy({{"max_length", 65}})));
+    }
+
+    void aModelsOwnPrefixIsUsedAndKept()
+    {
+        const ScratchFolder scratch;
+        const Json listed = {{"task_specific_params", {{"translation_en_to_de", {{"prefix", "to German: "}}}}}};
+        const Options options = tinyTextRun("t5", scratch, {}, listed);
+        QCOMPARE(outlineOf(options).text.prefix, "to German: ");
+        for (const char* none : {"none", ""}) {
+            QCOMPARE(outlineOf(options.overriddenBy({{"prefix", none}})).text.prefix, "");
+        }
+        const fs::path run = train(options.overriddenBy({{"prefix", "say: "}})).folder;
+        const auto lossWith = [&](const Options& changes) {
+            const Options scored =
+                forModel(RunFolder(run).checkpoint("last").folder, {{"data", options.text("eval_data")}});
+            return scoreOf(engine().evaluate(scored.overriddenBy(changes), {}).metrics, "loss").value_or(0);
+        };
+        const double trained = scoreOf(lastScores(run), "loss").value_or(-1);
+        QCOMPARE_LT(std::abs(lossWith({}) - trained), 1e-5);
+        QCOMPARE_GT(std::abs(lossWith({{"prefix", "none"}}) - trained), 1e-4);
+    }
+
+    void theReferenceJobsNeedNoDownloadToBePlanned()
+    {
+        const ScratchFolder scratch;
+        const auto planned = [&](const QString& like, const Options& changes) {
+            const Options tiny = tinyTextRun(like, scratch);
+            return outlineOf(
+                Options{{"data", tiny.text("data")}, {"eval_data", tiny.text("eval_data")}, {"from_scratch", true}}
+                    .overriddenBy(changes));
+        };
+        const RunOutline biomedical = planned("biogpt", {{"preset", "biomedical"}});
+        QCOMPARE(biomedical.parameters, 346'763'264 + (2 * 1024));
+        QVERIFY(biomedical.text.isStandIn);
+        QCOMPARE(planned("t5", {{"preset", "translation"}}).text.prefix, "translate English to German: ");
+        QCOMPARE(planned("t5", {{"model", "facebook/nllb-200-distilled-600M"}}).parameters, 615'073'792);
+        QCOMPARE(planned("ctc", {{"preset", "translation"}}).options.text("metric_for_best_model"), "cer");
+    }
+
+    void aConfigAloneIsTrainedOnBytes_data() { addTextModelRows(); }
+    void aConfigAloneIsTrainedOnBytes()
+    {
+        QFETCH(const QString, name);
+        const ScratchFolder scratch;
+        const Options options = tinyTextRun(name, scratch, {}, {{"vocab_size", 600}});
+        for (const std::string_view file : tokenizerFileNames()) {
+            fs::remove(scratch / "model" / file);
+        }
+        if (name != "ctc") {
+            EXPECT_ERROR(BadInput, "has no tokenizer", train(options));
+        }
+        const fs::path run = train(options.overriddenBy({{"from_scratch", true}})).folder;
+        const Options scored =
+            forModel(RunFolder(run).checkpoint("last").folder, {{"data", options.text("eval_data")}});
+        QCOMPARE_LT(std::abs(scoreOf(engine().evaluate(scored, {}).metrics, "loss").value_or(-1) -
+                             scoreOf(lastScores(run), "loss").value_or(-2)),
+                    1e-5);
+    }
+
+    void aLongRecordingIsTranscribedPieceByPiece()
+    {
+        const ScratchFolder scratch;
+        const Options options = tinyTextRun("whisper", scratch, {{"max_steps", 200}, {"source_lang", "en"}});
+        const fs::path model = RunFolder(train(options).folder).checkpoint("last").folder;
+        // The model hears a second at a time.
+        Waveform joined = Utterance{"YES"}.sound();
+        joined.samples.resize(20'000);
+        writeSound(scratch / "long.wav", {joined});
+        const auto predictions = predict(forModel(model), {scratch / "long.wav", scratch / "scored/1.wav"});
+        QCOMPARE(predictions.size(), 2U);
+        QVERIFY2(predictions[0].text.value_or("").starts_with("YES "), predictions[0].text.value_or("").c_str());
+        QCOMPARE(predictions[1].text, "NO");
+    }
+
+    void aMismatchIsRefusedWithWhatWouldDo()
+    {
+        const ScratchFolder scratch;
+        const Options pairs = tinyTextRun("t5", scratch);
+        EXPECT_ERROR(BadInput, "The task is audio-classification, and a T5 does text2text.",
+                     train(tinyRun(pairs.text("model"), scratch / "run")));
+        EXPECT_ERROR(BadInput, "Choose another model (M2M100, T5)",
+                     train(pairs.overriddenBy({{"model", "small-cnn"}})));
+        EXPECT_ERROR(BadInput, "Choose one of bleu, chrf, loss.",
+                     train(pairs.overriddenBy({{"metric_for_best_model", "f1"}})));
+        EXPECT_ERROR(BadInput, "has no head to train by itself", train(pairs.overriddenBy({{"method", "head"}})));
+        EXPECT_ERROR(BadInput, "--text needs a model of text", predictTexts(forModel(tinyFolder("ast")), {"a"}));
+        QVERIFY(!fs::exists(scratch / "run"));
+
+        Json config = readJsonFile(scratch / "model/config.json");
+        config["vocab_size"] = 5;
+        scratch.write("model/config.json", toText(config));
+        EXPECT_ERROR(BadInput, "do not belong together", train(pairs));
+    }
+};
+
+HEADROOM_TEST(TextTasksTest)
+
+} // namespace headroom::test
+
+#include "TextTasksTest.moc"
