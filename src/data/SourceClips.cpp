@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace fs = std::filesystem;
 
@@ -48,6 +49,19 @@ Options chooseTask(SourceClips& source, const FileTree& tree, Options options, c
     return options;
 }
 
+/// Benchmarks such as GLUE give -1 for the test labels that they keep secret. Anywhere else it is a class.
+void dropHiddenLabels(std::vector<ListedClip>& clips)
+{
+    const auto isTest = [](const ListedClip& clip) { return clip.entry.splitName == TestName; };
+    const auto isHidden = [](const ListedClip& clip) { return !clip.labels.empty() && clip.labels.front() == "-1"; };
+    if (std::ranges::all_of(clips, isTest) || !std::ranges::equal(clips, clips, {}, isTest, isHidden)) {
+        return;
+    }
+    for (ListedClip& clip : clips | std::views::filter(isTest)) {
+        clip.labels.clear();
+    }
+}
+
 void makeClips(SourceClips& source, const FileTree& tree, const Options& options, const Job& job)
 {
     Listing& listing = source.listing;
@@ -62,6 +76,9 @@ void makeClips(SourceClips& source, const FileTree& tree, const Options& options
         roles.label.clear();
     }
     source.clips = clipsOf(listing, roles);
+    if (source.task == TaskKind::TextClassification) {
+        dropHiddenLabels(source.clips);
+    }
     listing.files = std::vector<std::string>();
     listing.splits = std::vector<std::string>();
     listing.places = std::vector<Place>();

@@ -114,6 +114,12 @@ std::int64_t appendSide(Listing& listing, const fs::path& root, const std::strin
     return std::ssize(lines);
 }
 
+/// The same in both directions, so that a pair keeps its id, and with that its edits, when the sides are swapped.
+std::string namingSideOf(const Direction& direction)
+{
+    return completeDirection({}, distinctNames(std::array{direction.input, direction.target})).input;
+}
+
 void appendCorpus(Listing& listing, const fs::path& root, const Sides& sides, const Direction& direction,
                   const Options& options)
 {
@@ -125,9 +131,10 @@ void appendCorpus(Listing& listing, const fs::path& root, const Sides& sides, co
         throw badInput("{} has {} and {} has {}. Expected the same number, as each line goes with that of the other.",
                        (root / inputs).string(), countOf(inputLines, "line"), targets, formatCount(targetLines));
     }
-    const std::string split = splitOfTextFile(stemAndSuffixOf(inputs).first + "txt", options);
+    const std::string& named = sides.at(namingSideOf(direction));
+    const std::string split = splitOfTextFile(stemAndSuffixOf(named).first + "txt", options);
     for (std::int64_t line = 1; line <= inputLines; ++line) {
-        listing.addLine(inputs, line, split);
+        listing.addLine(named, line, split);
     }
 }
 

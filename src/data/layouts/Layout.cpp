@@ -89,6 +89,10 @@ Listing listSource(const Source& source, const Options& options, const Job& job)
     if (!listing.files.empty()) {
         return listing;
     }
+    if (const auto row = std::ranges::find(listing.problems, "malformed_row", &Problem::kind);
+        row != listing.problems.end()) {
+        throw badInput("No row of {} can be read. {}", source.path.string(), row->message);
+    }
     if (!task) {
         return listSounds(source, options, job);
     }

@@ -1,8 +1,10 @@
 #include "data/texts/ColumnKinds.h"
 
+#include "data/Names.h"
 #include "data/tables/ColumnNames.h"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 namespace headroom {
@@ -39,6 +41,12 @@ double wordsIn(std::string_view cell)
         counted = byte > ' ' && (counted || isLetter);
     }
     return words;
+}
+
+bool isDocumentName(std::string_view cell)
+{
+    constexpr auto Extensions = std::to_array<std::string_view>({"txt", "md", "pdf", "htm", "html", "doc", "docx"});
+    return isAmong(lastKeyOf(cell), Extensions);
 }
 
 } // namespace
@@ -81,11 +89,27 @@ bool looksLikeProse(const Column& column)
     return meanWords(column) >= 1.5 && !looksLikeClasses(column);
 }
 
+bool looksLikeMeasurements(const Column& column)
+{
+    constexpr std::size_t MostGrades = 11; // as from 0 to 5 stars, in halves
+    std::unordered_set<double> numbers;
+    for (const std::string_view cell : sampleOf(column)) {
+        const std::optional<double> number = numberIn(cell);
+        if (!number) {
+            return false;
+        }
+        numbers.insert(*number);
+    }
+    return numbers.size() > MostGrades &&
+           std::ranges::any_of(numbers, [](double number) { return number != std::floor(number); });
+}
+
 bool listsSounds(const Column& column)
 {
     const std::vector<std::string_view> cells = sampleOf(column);
     const auto isSound = [](std::string_view cell) { return hasAudioExtension(cell); };
-    return isFileColumnName(column.name) || std::ranges::count_if(cells, isSound) * 2 > std::ssize(cells);
+    const auto areMostly = [&](const auto& test) { return std::ranges::count_if(cells, test) * 2 > std::ssize(cells); };
+    return areMostly(isSound) || (isFileColumnName(column.name) && !areMostly(isDocumentName));
 }
 
 } // namespace headroom

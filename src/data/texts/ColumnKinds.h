@@ -19,6 +19,8 @@ bool hasFewValues(const Column& column);
 bool looksLikeClasses(const Column& column);
 /// Phrases or more, and not just a few that repeat.
 bool looksLikeProse(const Column& column);
+/// Many different numbers, not all of them whole.
+bool looksLikeMeasurements(const Column& column);
 
 /// Whether its name or its cells say that it lists sound files, whether or not those exist.
 bool listsSounds(const Column& column);

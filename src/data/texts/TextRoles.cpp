@@ -54,6 +54,8 @@ public:
         takeByValues();
         const bool hasTargets = !m_roles.label.empty() && (isPair || !holdsClasses(column(m_roles.label)));
         m_roles.task = m_task.value_or(hasTargets ? TaskKind::TextToText : TaskKind::TextClassification);
+        reportUnreadTexts();
+        reportMeasurements();
         return std::move(m_roles);
     }
 
@@ -80,12 +82,12 @@ private:
 
     static bool hasWords(const Column& each) { return meanWords(each) > 0; }
 
-    /// In a column with a label's name, they need only be short or repeat.
+    /// In a column with a label's name, they need only be short or repeat. In an output's, even numbers must repeat.
     static bool holdsClasses(const Column& each)
     {
         const std::string_view key = lastKeyOf(each.name);
         const bool isNamedSo = isLabelColumnName(key) || isAmong(key, TextLabelColumnNames);
-        return looksLikeClasses(each) || !hasWords(each) ||
+        return looksLikeClasses(each) || (!hasWords(each) && !isAmong(key, TargetColumnNames)) ||
                (isNamedSo && !isSideName(key) && (isTerse(each) || hasFewValues(each)));
     }
 
@@ -206,6 +208,36 @@ private:
                                     listOfNames(m_listing.columnNames()),
                                     mayListFiles ? " If the table lists sound files, they are missing." : ""),
              .severity = Severity::Error});
+    }
+
+    /// A question or an instruction beside the input is often half of it.
+    void reportUnreadTexts()
+    {
+        const Names unread = spare([](const Column& each) { return looksLikeProse(each) && !isSideName(each.name); });
+        if (unread.empty() || m_options.isSet("input_column") || m_roles.label.empty() ||
+            std::ranges::count(m_roles.problems, UnclearColumns, &Problem::kind) > 0) {
+            return;
+        }
+        m_roles.problems.push_back(
+            {.kind = "input_guessed",
+             .item = m_roles.inputs.front(),
+             .message =
+                 fmt::format("The input is {} alone, though there is also text in {}. For more, list the "
+                             "columns in input_column, as in {},{}.",
+                             m_roles.inputs.front(), listOfNames(unread), unread.front(), m_roles.inputs.front()),
+             .severity = Severity::Info});
+    }
+
+    void reportMeasurements()
+    {
+        if (infoOf(m_roles.task).classifies && !m_roles.label.empty() && looksLikeMeasurements(column(m_roles.label))) {
+            m_roles.problems.push_back(
+                {.kind = "measured_label",
+                 .item = m_roles.label,
+                 .message = fmt::format("The column {} looks like scores or measurements, and each different number "
+                                        "becomes a class. Round them to a few values, or choose another label_column.",
+                                        m_roles.label)});
+        }
     }
 
     const Listing& m_listing;

@@ -1,7 +1,9 @@
 #include "data/texts/Transcripts.h"
 
+#include "core/ModelCatalog.h"
 #include "data/Names.h"
 #include "data/PathColumns.h"
+#include "data/annotations/Selections.h"
 #include "data/tables/ColumnNames.h"
 #include "data/tables/SoundTable.h"
 #include "data/tables/TableText.h"
@@ -17,6 +19,21 @@ namespace {
 
 constexpr std::string_view SidecarColumn = "transcript";
 
+/// As they may be even here, if none of their marks could be used. Goes by the first few.
+bool areAnnotations(const std::vector<std::string>& sidecars, const fs::path& root)
+{
+    constexpr int MostLooks = 20;
+    int marked = 0;
+    int written = 0;
+    for (auto file = sidecars.begin(); file != sidecars.end() && marked + written < MostLooks; ++file) {
+        const SelectionFormat format = file->empty() ? SelectionFormat::Empty : sniffSelections(root / *file);
+        if (format != SelectionFormat::Empty) {
+            ++(format == SelectionFormat::Other ? written : marked);
+        }
+    }
+    return marked > written;
+}
+
 /// For each row, a.txt or a.wav.txt; empty if it has neither.
 std::vector<std::string> sidecarsOf(const Listing& listing, const FileTree& tree)
 {
@@ -31,7 +48,7 @@ std::vector<std::string> sidecarsOf(const Listing& listing, const FileTree& tree
         const auto* found = std::ranges::find_if(names, [&](const std::string& name) { return texts.contains(name); });
         sidecars.push_back(found == names.end() ? "" : *found);
     }
-    return sidecars;
+    return areAnnotations(sidecars, tree.root) ? std::vector<std::string>() : sidecars;
 }
 
 void addSidecarColumn(Listing& listing, const std::vector<std::string>& sidecars, const fs::path& root, const Job& job)
@@ -62,12 +79,24 @@ void addSidecarColumn(Listing& listing, const std::vector<std::string>& sidecars
     }
 }
 
-/// Whether names or folders give it classes. A guess from the values is not enough to pass transcripts over.
+/// Whether names or folders give it classes, or a table does with its only other column. A guess from the files' names
+/// or from one column among many is not enough to pass transcripts over.
 bool hasPlainClasses(const Listing& listing)
 {
     const std::string& guess = listing.guesses.label;
-    return listing.find("label") != nullptr || isLabelColumnName(lastKeyOf(guess)) || !listing.annotations.empty() ||
-           (guess == FolderColumn && distinctNames(listing.find(guess)->values).size() > 1);
+    const Column* column = guess.empty() ? nullptr : listing.find(guess);
+    const bool isOfTable = listing.labelIsGuessed && column != nullptr && !guess.starts_with("part");
+    return listing.find("label") != nullptr || isLabelColumnName(lastKeyOf(guess)) ||
+           (guess == FolderColumn && distinctNames(column->values).size() > 1) ||
+           (isOfTable && looksLikeClasses(*column));
+}
+
+/// Of a model outside the catalog, nothing is known until its config is read.
+bool onlyAClassifierWouldDo(const Options& options)
+{
+    const CatalogModel* model = options.isSet("model") ? findCatalogModel(options.text("model")) : nullptr;
+    return (model != nullptr && model->tasks == std::vector{TaskKind::AudioClassification}) ||
+           options.isSet("background_label") || !options.map("rename_classes").empty();
 }
 
 bool holdsTranscripts(const Column& column)
@@ -95,6 +124,20 @@ std::vector<Problem> unusedTranscripts(const std::string& column)
              .severity = Severity::Info}};
 }
 
+/// `column` is the one that a classifier would take, or empty.
+std::vector<Problem> unusedClasses(const std::string& column)
+{
+    if (column.empty()) {
+        return {};
+    }
+    return {{.kind = "label_guessed",
+             .item = column,
+             .message = fmt::format("The clips have transcripts, so those are learned. To classify the clips by {} "
+                                    "instead, choose it as the label (label_column).",
+                                    column),
+             .severity = Severity::Info}};
+}
+
 } // namespace
 
 TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options& options, const Job& job)
@@ -103,6 +146,14 @@ TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options&
     const std::string named = options.text("label_column");
     TextRoles classes{.task = TaskKind::AudioClassification};
     if (task ? task == classes.task : asksForClasses(options) || caseless(named) == NoColumn) {
+        return classes;
+    }
+    if (!listing.annotations.empty()) {
+        if (task) {
+            throw badInput("{} holds annotated recordings, whose windows can only be classified. For {}, cut them into "
+                           "a clip for each transcript.",
+                           tree.root.string(), infoOf(*task).name);
+        }
         return classes;
     }
 
@@ -115,10 +166,13 @@ TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options&
     TextRoles speech{.task = TaskKind::SpeechRecognition};
     if (named.empty()) {
         speech.label = columnNamed(names, TranscriptColumnNames);
-        if (!task && (hasPlainClasses(listing) || (speech.label.empty() && !hasSidecars))) {
+        const std::string& guess = listing.guesses.label;
+        const bool hasClasses = hasPlainClasses(listing) || (!guess.empty() && onlyAClassifierWouldDo(options));
+        if (!task && (hasClasses || (speech.label.empty() && !hasSidecars))) {
             classes.problems = unusedTranscripts(speech.label);
             return classes;
         }
+        speech.problems = unusedClasses(task || guess == speech.label ? "" : guess);
     } else if (caseless(named) == NoColumn) {
         return speech;
     } else if (!namesSidecars || !hasSidecars) {

@@ -46,6 +46,18 @@ private Q_SLOTS:
         QCOMPARE(examplesOf(dataset), "We utilise it.>We use it.|It commenced.>It began.");
     }
 
+    void editsHoldInBothDirections()
+    {
+        for (const auto& [one, other] : {std::pair("en", "de"), std::pair("de", "fr"), std::pair("src", "tgt")}) {
+            const Corpus corpus;
+            corpus.write(fmt::format("a.{}", one), "one\ntwo\n");
+            corpus.write(fmt::format("a.{}", other), "uno\ndos\n");
+            const Options edits{{"exclude", corpus.open().entries.front().id}};
+            QCOMPARE(examplesOf(corpus.open(edits)), "two>dos");
+            QCOMPARE(examplesOf(corpus.open(edits.overriddenBy({{"input_column", other}}))), "dos>two");
+        }
+    }
+
     void linesStayInStep()
     {
         const Corpus corpus;

@@ -115,6 +115,49 @@ private Q_SLOTS:
                  "it is wet it rains>yes|it is hot it snows>no");
     }
 
+    void saysWhichTextsAreNotRead()
+    {
+        const Corpus corpus;
+        corpus.write("t.csv", "question,sentence,label\n" + numberedLines("is it {0},it is {0},{1}", 4));
+        QVERIFY(problemsOf(corpus.open()).contains("as in question,sentence"));
+        QCOMPARE(corpus.open({{"input_column", "sentence"}}).problemCount("input_guessed"), 0);
+    }
+
+    void notEveryNumberIsAClass()
+    {
+        const Corpus corpus;
+        corpus.write("t.csv", "question,answer\n" + numberedLines("what is ten times {0},{0}0", 20));
+        QCOMPARE(partsOf(corpus.open()), "text2text question>answer");
+        corpus.write("t.csv", "question,answer\n" + numberedLines("is {0} an odd number,{1}", 20));
+        QCOMPARE(partsOf(corpus.open()), "text-classification question>answer");
+
+        corpus.write("t.csv", "text,label\n" + numberedLines("film {0},{0}.25", 20));
+        QCOMPARE(itemsOf(corpus.open(), "measured_label"), "label");
+        corpus.write("t.csv", "text,label\n" + numberedLines("film {0},{0}.0", 20));
+        QCOMPARE(corpus.open().problemCount("measured_label"), 0);
+    }
+
+    void secretTestLabelsAreNoClass()
+    {
+        const Corpus corpus;
+        corpus.write("train.csv", "text,label\n" + numberedLines("seen {0},{1}", 10));
+        corpus.write("test.csv", "text,label\n" + numberedLines("secret {0},-1", 3));
+        QCOMPARE(joined(corpus.open().classes), "0 1");
+        QCOMPARE(splitsOf(corpus.open()), "train=8 validation=2");
+
+        corpus.write("train.csv", "text,label\n" + numberedLines("seen {0},-{1}", 10));
+        QCOMPARE(splitsOf(corpus.open()), "test=3 train=10");
+    }
+
+    void aTableOfTextsIsNotTakenForSound()
+    {
+        const Corpus corpus;
+        corpus.write("t.csv", "filename,content,category\n" + numberedLines("{0}.txt,some news {0},c{1}", 4));
+        QCOMPARE(partsOf(corpus.open()), "text-classification content>category");
+        corpus.write("t.csv", "text\nwell, yes\nwell, no\n");
+        EXPECT_ERROR(BadInput, "Put quotes around", corpus.open());
+    }
+
     void aNamedTaskWins()
     {
         const Corpus corpus;

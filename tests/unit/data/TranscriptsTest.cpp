@@ -23,7 +23,8 @@ private Q_SLOTS:
             QCOMPARE(examplesOf(dataset), ">Good day, all.|>Bye.|>");
             QCOMPARE(itemsOf(dataset, "empty_transcript"), "y_3.wav");
             QCOMPARE(itemsOf(dataset, "no_transcript"), "y_4.wav");
-            QCOMPARE(dataset.problems.size(), 2U);
+            QCOMPARE(itemsOf(dataset, "label_guessed"), options.isSet("label_column") ? "" : "part1");
+            QCOMPARE(dataset.problems.size(), options.isSet("label_column") ? 2U : 3U);
             QVERIFY(std::holds_alternative<Waveform>(dataset.read(0, {}).input));
         }
         QCOMPARE(joined(corpus.open({{"task", "audio-classification"}}).classes), "x y");
@@ -38,6 +39,49 @@ private Q_SLOTS:
         QCOMPARE(corpus.open().problemCount("transcripts_unused"), 1);
         QCOMPARE(examplesOf(corpus.open({{"label_column", "text"}})), ">all is well|>go away");
         QCOMPARE(examplesOf(corpus.open({{"task", "speech-recognition"}})), ">all is well|>go away");
+    }
+
+    void aTablesOnlyColumnOfClassesComesFirst()
+    {
+        const Corpus corpus{"0.wav", "1.wav", "2.wav", "3.wav"};
+        corpus.write("metadata.csv", "file,text\n" + numberedLines("{0}.wav,word{1}", 4));
+        QCOMPARE(partsOf(corpus.open()), "audio-classification file>text");
+        QCOMPARE(corpus.open().problemCount("transcripts_unused"), 1);
+
+        corpus.write("metadata.csv", "file,diagnosis\n" + numberedLines("{0}.wav,kind{1}", 4));
+        for (const char* notes : {"0.txt", "1.txt", "2.txt", "3.txt"}) {
+            corpus.write(notes, "Recorded at home.");
+        }
+        QCOMPARE(partsOf(corpus.open()), "audio-classification file>diagnosis");
+    }
+
+    void aClassifiersOptionsSettleIt()
+    {
+        const Corpus corpus{"x_1.wav", "x_2.wav", "y_3.wav", "y_4.wav"};
+        for (const char* name : {"x_1.txt", "x_2.txt", "y_3.txt", "y_4.txt"}) {
+            corpus.write(name, "Good day.");
+        }
+        QCOMPARE(corpus.open({{"model", "facebook/wav2vec2-base-960h"}}).task, TaskKind::SpeechRecognition);
+        QCOMPARE(joined(corpus.open({{"model", "small-cnn"}}).classes), "x y");
+        QCOMPARE(joined(corpus.open({{"background_label", "x"}}).classes), "x y");
+        QCOMPARE(joined(corpus.open({{"rename_classes", Json::object({{"x", "a"}})}}).classes), "a y");
+
+        const Corpus unlabelled{"a.wav"};
+        unlabelled.write("a.txt", "Good day.");
+        QCOMPARE(unlabelled.open({{"model", "small-cnn"}}).task, TaskKind::SpeechRecognition);
+    }
+
+    void annotationsAreNoTranscripts()
+    {
+        const Corpus corpus{"a.wav"};
+        corpus.write("a.txt", "0.001\t0.009\ta bird sings far away\n");
+        QCOMPARE(corpus.open().task, TaskKind::AudioClassification);
+        EXPECT_ERROR(BadInput, "can only be classified", corpus.open({{"task", "speech-recognition"}}));
+
+        corpus.write("a.txt", "7.5\t9.5\ta bird after the end\n");
+        QCOMPARE(corpus.open().task, TaskKind::AudioClassification);
+        corpus.write("a.txt", "7 9 11 13\n");
+        QCOMPARE(examplesOf(corpus.open()), ">7 9 11 13");
     }
 
     void foldersAreNoTranscripts()
@@ -87,7 +131,8 @@ private Q_SLOTS:
         const Dataset dataset = Corpus().open({{"data", folder.string()}});
         QCOMPARE(dataset.task, TaskKind::SpeechRecognition);
         QCOMPARE(splitsOf(dataset), "train=40 validation=10");
-        QCOMPARE(problemsOf(dataset), "");
+        QCOMPARE(dataset.problems.size(), 1U);
+        QCOMPARE(itemsOf(dataset, "label_guessed"), "part2");
         QCOMPARE(Corpus().open({{"data", folder.string()}, {"label_column", "part2"}}).classes.size(), 5U);
     }
 };
