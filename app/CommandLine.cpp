@@ -173,8 +173,10 @@ private:
         Arguments arguments;
         for (const auto& [name, option] : m_parameters) {
             if (option->count() > 0) {
-                arguments.parameters[name] =
-                    option->get_positional() ? option->results() : std::vector<std::string>{valueOf(*option)};
+                const bool takesAll = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+                arguments.parameters[name] = option->get_positional() || takesAll
+                                                 ? option->results()
+                                                 : std::vector<std::string>{valueOf(*option)};
             }
         }
         for (const auto& [name, option] : m_options) {

@@ -8,8 +8,6 @@
 #include <algorithm>
 #include <ranges>
 
-namespace fs = std::filesystem;
-
 namespace headroom {
 namespace {
 
@@ -81,35 +79,38 @@ PredictionInputs inputsOf(const Arguments& arguments)
     return inputs;
 }
 
+Error noDetections()
+{
+    return badInput(
+        "--to and --format write detections, which only audio classifiers give. Redirect the output instead.");
+}
+
 std::optional<DetectionWriter> detectionWriterFor(const Arguments& arguments, const Options& options,
-                                                  std::span<const fs::path> inputs, const Job& job)
+                                                  const PredictionInputs& inputs)
 {
     if (!arguments.has("--to") && !arguments.has("--format")) {
         return std::nullopt;
     }
-    DetectionWriter writer({.format = arguments.has("--format") ? arguments.text("--format") : "csv",
+    if (!inputs.texts.empty()) {
+        throw noDetections();
+    }
+    return DetectionWriter({.format = arguments.has("--format") ? arguments.text("--format") : "csv",
                             .target = arguments.text("--to"),
                             .overwrite = arguments.has("--overwrite")},
-                           options, inputs);
-    if (!options.isSet("hop_seconds")) {
-        job.notify({.severity = Severity::Warning,
-                    .title = "Each recording is judged as a whole",
-                    .detail = "A detection then spans all of it. Add --hop_seconds to find where the sounds are."});
-    }
-    return writer;
+                           options, inputs.paths);
 }
 
 int predict(const Arguments& arguments, const Context& context)
 {
     const PredictionInputs inputs = inputsOf(arguments);
-    Options options = modelOptions(arguments, context.job);
-    std::optional<DetectionWriter> detections = detectionWriterFor(arguments, options, inputs.paths, context.job);
-    if (detections) {
-        options = withTask(options, TaskKind::AudioClassification); // so that any other model is refused
-    }
+    const Options options = modelOptions(arguments, context.job);
+    std::optional<DetectionWriter> detections = detectionWriterFor(arguments, options, inputs);
 
     std::int64_t unreadable = 0;
     const auto onPrediction = [&](const Prediction& prediction) {
+        if (detections && prediction.text) {
+            throw noDetections();
+        }
         const bool wasRead = prediction.error.empty();
         if (!wasRead) {
             ++unreadable;
@@ -130,6 +131,12 @@ int predict(const Arguments& arguments, const Context& context)
     };
     context.engine.predict(options, inputs, onPrediction, context.job);
 
+    if (detections && !options.isSet("hop_seconds")) {
+        context.job.notify(
+            {.severity = Severity::Warning,
+             .title = "Each recording is judged as a whole",
+             .detail = "A detection then spans all of it. Add --hop_seconds to find where the sounds are."});
+    }
     if (detections) {
         context.console.tell(
             fmt::format("Wrote {} to {}.", countOf(detections->write(), "detection"), arguments.text("--to")));

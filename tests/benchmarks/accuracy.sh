@@ -25,7 +25,7 @@ for name in "$@"; do
     t5-multi30k) metric=bleu options=(--data "$data/multi30k" --preset quick --max_train_samples 3000) ;;
     whisper-an4) metric=wer options=(--data "$data/an4" --preset quick --source_lang en) ;;
     wav2vec2-an4) metric=wer options=(--data "$data/an4" --preset quick --model facebook/wav2vec2-base-960h) ;;
-    bert-sms) metric=roc_auc options=(--data "$data/sms-spam" --preset quick --max_train_samples 1500) ;;
+    bert-sms) metric=roc_auc options=(--data "$data/sms-spam" --preset quick) ;;
     *) echo "There is no case named $name." >&2 && exit 2 ;;
     esac
     SECONDS=0

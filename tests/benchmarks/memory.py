@@ -100,7 +100,7 @@ GROUPS = {
         ("ResNet-101", "esc10", "1.5GiB", "batch_size 24 max_seconds 4"),
     ],
     "text-jobs": [
-        ("BioGPT", "pubmedqa", "6.5GiB", "preset biomedical max_length 256"),
+        ("BioGPT", "pubmedqa", "6.5GiB", "preset biomedical max_length 256 max_eval_samples 16"),
         ("BioGPT", "pubmedqa", "4GiB", "preset biomedical max_length 256 max_eval_samples 16"),
         ("NLLB-600M", "paragraphs", "7GiB", "preset translation max_length 64 max_eval_samples 32"),
     ],

@@ -40,7 +40,15 @@ private Q_SLOTS:
     {
         QFETCH(const QString, name);
         const ScratchFolder scratch;
-        const Options options = tinyTextRun(name, scratch, {{"max_steps", 200}});
+        Json calm;
+        for (const char* key :
+             {"dropout", "attention_dropout", "hidden_dropout", "activation_dropout", "final_dropout"}) {
+            calm[key] = 0;
+        }
+        const Options options = tinyTextRun(
+            name, scratch,
+            {{"max_steps", 250}, {"freeze_feature_encoder", false}, {"learning_rate", name == "ctc" ? 4e-3 : 1e-2}},
+            calm);
         const RunSummary run = train(options);
         QCOMPARE(run.status, RunStatus::Finished);
         const TaskInfo& task = infoOf(eventsOf<StartEvent>(run.folder).front().second.task);
@@ -201,6 +209,44 @@ private Q_SLOTS:
         const double trained = scoreOf(lastScores(run), "loss").value_or(-1);
         QCOMPARE_LT(std::abs(lossWith({}) - trained), 1e-5);
         QCOMPARE_GT(std::abs(lossWith({{"prefix", "none"}}) - trained), 1e-4);
+        QCOMPARE(outlineOf(options.overriddenBy({{"model", run.string()}})).text.prefix, "say: ");
+
+        const fs::path other = train(options.overriddenBy({{"output_dir", (scratch / "other").string()}})).folder;
+        const Options turned{{"model", other.string()}, {"source_lang", "de"}, {"target_lang", "en"}};
+        QCOMPARE(outlineOf(options.overriddenBy(turned)).text.prefix, "");
+    }
+
+    void whatFollowsFromTheDataBindsNoLaterRunOrInput()
+    {
+        const ScratchFolder scratch;
+        const fs::path run = train(tinyTextRun("nllb", scratch)).folder;
+        const Options repeated = RunFolder(run).options();
+        const auto hindi = scratch.write("hindi.jsonl", R"({"en": "a dog", "hi": "a"})"
+                                                        "\n"
+                                                        R"({"en": "no", "hi": "b"})");
+        const Options onHindi{{"data", hindi.string()}, {"eval_data", ""}, {"eval_fraction", 0}};
+        QCOMPARE(outlineOf(repeated.overriddenBy(onHindi)).options.text("target_lang"), "hin_Deva");
+        QVERIFY(!repeated.isSet("max_new_tokens"));
+        const Json exported = readJsonFile(RunFolder(run).checkpoint().folder / "generation_config.json");
+        QCOMPARE(exported.at("max_new_tokens").get<int>(), 512);
+
+        std::string notices;
+        engine().evaluate(forModel(run, {{"data", hindi.string()}}),
+                          {.onNotice = [&](const Notice& notice) { notices += notice.detail; }});
+        EXPECT_TEXT(notices, "The data seems to go from en to hi.");
+    }
+
+    void whisperIsExportedWithItsLanguageWhereverThatWasNamed()
+    {
+        const ScratchFolder scratch;
+        const Options options = tinyTextRun("whisper", scratch, {{"normalize_text", false}});
+        scratch.write("model/generation_config.json", R"({"language": "<|de|>"})"); // with none of the tables
+        const fs::path run = train(options).folder;
+        const Json exported = readJsonFile(RunFolder(run).checkpoint().folder / "generation_config.json");
+        QCOMPARE(exported.at("language").get<std::string>(), "<|de|>");
+        QCOMPARE(exported.at("task").get<std::string>(), "transcribe");
+        QCOMPARE(exported.at("lang_to_id").size(), 100U);
+        QVERIFY(!outlineOf({{"model", run.string()}, {"data", options.text("data")}}).options.flag("normalize_text"));
     }
 
     void theReferenceJobsNeedNoDownloadToBePlanned()

@@ -149,8 +149,8 @@ void ModelSource::describeAs(std::string_view model)
 ModelSource findModel(const std::string& name, ModelFiles files, const Job& job, std::optional<TaskKind> task)
 {
     if (!task) {
-        const ModelSource described = configsOf(name, ModelFiles::Config, job);
-        task = savedTask(familyOf(described.config, std::nullopt), described.config);
+        const ModelConfig saved = configIn(folderOf(name, ModelFiles::Config, job), ConfigFile);
+        task = savedTask(familyOf(saved, std::nullopt), saved);
     }
     const bool hasTexts = task != TaskKind::AudioClassification;
     if (hasTexts && files == ModelFiles::Weights) {

@@ -15,7 +15,7 @@ namespace headroom {
 
 /// The key of config.json under which a saved model keeps the options that say how it is fed and scored.
 inline constexpr std::string_view SavedOptionsKey = "headroom";
-inline constexpr std::array SavedOptionNames{"prefix", "max_length", "normalize_text"};
+inline constexpr std::array SavedOptionNames{"prefix", "max_length", "max_new_tokens", "normalize_text"};
 
 /// Where a model comes from, and what its configs say.
 struct ModelSource {

@@ -1,11 +1,9 @@
 #include "engine/model/Saving.h"
 
 #include "core/OptionTable.h"
-#include "engine/model/SequenceModels.h"
 #include "engine/model/TensorFiles.h"
 #include "engine/nn/Lora.h"
 #include "formats/AtomicWrite.h"
-#include "text/Tokenizer.h"
 
 #include <ATen/ATen.h>
 
@@ -97,20 +95,6 @@ ModelConfig withTextOptions(const ModelConfig& config, const Options& options)
         }
     }
     return {std::move(changed), "config.json"};
-}
-
-void saveTextFiles(const Model& model, const ModelRequest& request, const ModelSource& source,
-                   const std::filesystem::path& folder)
-{
-    request.text.tokenizer->save(folder);
-    if (const auto* writer = dynamic_cast<const EncoderDecoder*>(&model)) {
-        const bool isOwn = !request.text.isStandIn;
-        Json saved = savedGenerationConfig(isOwn ? source.generation : ModelConfig(), request.generation);
-        saved["decoder_start_token_id"] = writer->output().startToken;
-        saved["eos_token_id"] = writer->output().endToken;
-        saved["pad_token_id"] = request.config.size("pad_token_id", writer->output().endToken, 0);
-        writeFileAtomically(folder / "generation_config.json", toText(saved, 2) + '\n');
-    }
 }
 
 } // namespace headroom

@@ -22,8 +22,5 @@ void saveModel(const Model& model, const ModelConfig& config, const std::vector<
 
 /// For a task that has texts: `config` with the options that say how the model is fed, to be given to saveModel().
 ModelConfig withTextOptions(const ModelConfig& config, const Options& options);
-/// Writes the tokenizer, and generation_config.json for a model that generates.
-void saveTextFiles(const Model& model, const ModelRequest& request, const ModelSource& source,
-                   const std::filesystem::path& folder);
 
 } // namespace headroom

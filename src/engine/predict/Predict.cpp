@@ -40,7 +40,11 @@ void predictWithModel(const Options& options, const PredictionInputs& inputs, co
     dataset.task = task.kind;
     trained.load(dataset, TextSetup::Use::Predicting, forecaster, site, job);
     for (const Problem& problem : dataset.problems) {
-        report({.input = problem.item, .error = problem.message});
+        if (problem.kind == "not_utf8") { // it was read all the same
+            job.notify({.severity = problem.severity, .title = "In " + problem.item, .detail = problem.message});
+        } else {
+            report({.input = problem.item, .error = problem.message});
+        }
     }
     if (task.classifies) {
         predictClasses(trained, dataset, report, job);

@@ -104,6 +104,9 @@ void predictTexts(const TrainedModel& trained, const Dataset& dataset, const Pre
     const auto batches = loader.evaluation(trained.sizes.evalBatch, Prefetch::suited(), BatchLoader::Order::Index);
     while (const std::optional<Batch> batch = batches->next()) {
         job.throwIfStopped();
+        if (!batch->skipped.empty()) {
+            throw badInput("{}", batch->skipped.front().message);
+        }
         const Examples examples = batch->examples;
         job.report({.activity = "Predicting", .done = examples.front().row, .total = std::ssize(dataset.entries)});
         const std::vector<Generated> outputs = task->write(examples, /*findsLoss=*/false).outputs;

@@ -2,6 +2,8 @@
 
 #include "text/Languages.h"
 
+#include <algorithm>
+
 namespace fs = std::filesystem;
 
 namespace headroom {
@@ -49,11 +51,19 @@ TokenizerSettings translatorsLanguages(const ModelSource& source, const Options&
     return settings;
 }
 
-TokenizerSettings whispersLanguage(const ModelSource& source, const Options& options)
+bool isMultilingual(const ModelSource& whisper)
 {
     constexpr std::int64_t EnglishOnlyVocabulary = 51'864;
-    const std::string named = options.text("source_lang");
-    if (!source.generation.flag("is_multilingual", source.config.size("vocab_size", 1) != EnglishOnlyVocabulary)) {
+    return whisper.generation.flag("is_multilingual", whisper.config.size("vocab_size", 1) != EnglishOnlyVocabulary);
+}
+
+TokenizerSettings whispersLanguage(const ModelSource& source, const Options& options)
+{
+    std::string saved = textIn(source.generation.json(), "language");
+    std::erase_if(saved,
+                  [](char character) { return std::string_view("<|>").find(character) != std::string_view::npos; });
+    const std::string named = firstOf({options.text("source_lang"), saved});
+    if (!isMultilingual(source)) {
         if (!named.empty() && !sameLanguage(named, "en")) {
             throw badInput("source_lang is {}, but {} knows only English.", named, source.name);
         }
@@ -71,17 +81,46 @@ std::string listedPrefix(const ModelSource& source, const Options& options, cons
     return textIn(memberOr(memberOr(source.config.json(), "task_specific_params", Json()), use, Json()), "prefix");
 }
 
+/// Unless it was the listed one for the languages of its day, which need not be these.
+std::string savedPrefix(const ModelSource& source, bool isNewRun)
+{
+    const std::string saved = source.savedOptions().text("prefix");
+    const Json listed = memberOr(source.config.json(), "task_specific_params", Json());
+    const bool wasListed = std::any_of(listed.items().begin(), listed.items().end(), [&](const auto& use) {
+        return use.key().starts_with("translation") && textIn(use.value(), "prefix") == saved;
+    });
+    return isNewRun && wasListed ? "" : saved;
+}
+
+std::optional<Notice> noticeOfLanguages(const TokenizerSettings& languages, const Options& options,
+                                        const TextProfile& texts, bool isNewRun)
+{
+    const std::string from = firstOf({languages.sourceLanguage, "English"});
+    const std::string& to = languages.targetLanguage;
+    const auto differ = [](const std::string& ofData, const std::string& used) {
+        return !ofData.empty() && !sameLanguage(ofData, used);
+    };
+    Notice notice{.title = fmt::format("From {} to {}", from, to),
+                  .detail = "If that is wrong, set source_lang and target_lang."};
+    if (differ(texts.inputLanguage, from) || differ(texts.targetLanguage, to)) {
+        notice.severity = Severity::Warning;
+        notice.detail = fmt::format("The data seems to go from {} to {}. source_lang and target_lang set the model's.",
+                                    firstOf({texts.inputLanguage, from}), firstOf({texts.targetLanguage, to}));
+    } else if (!isNewRun || (options.isSet("source_lang") && options.isSet("target_lang"))) {
+        return std::nullopt;
+    }
+    return notice;
+}
+
 } // namespace
 
 Framing::Framing(const ModelSource& source, const Options& options, const TextProfile& texts, bool isNewRun)
 {
     if (source.family->modelType == "m2m_100") {
         languages = translatorsLanguages(source, options, texts, isNewRun);
-        if (isNewRun && !languages.targetLanguage.empty() &&
-            !(options.isSet("source_lang") && options.isSet("target_lang"))) {
-            notices.push_back({.title = fmt::format("From {} to {}", firstOf({languages.sourceLanguage, "English"}),
-                                                    languages.targetLanguage),
-                               .detail = "If that is wrong, set source_lang and target_lang."});
+        if (const auto notice = noticeOfLanguages(languages, options, texts, isNewRun);
+            notice && !source.tokenizerFolder.empty()) {
+            notices.push_back(*notice);
         }
     } else if (source.family->modelType == "whisper") {
         languages = whispersLanguage(source, options);
@@ -95,10 +134,9 @@ Framing::Framing(const ModelSource& source, const Options& options, const TextPr
     if (infoOf(source.task).hears) {
         return;
     }
-    const std::string saved = source.savedOptions().text("prefix");
-    const std::string listed = listedPrefix(source, options, texts);
+    const std::string saved = savedPrefix(source, isNewRun);
     const std::string chosen =
-        firstOf({options.text("prefix"), isNewRun ? listed : "", saved, listed, std::string(NoPrefix)});
+        firstOf({options.text("prefix"), saved, listedPrefix(source, options, texts), std::string(NoPrefix)});
     settled.set("prefix", chosen);
     prefix = chosen == NoPrefix ? "" : chosen;
     if (!prefix.empty() && !options.isSet("prefix") && (isNewRun || chosen != saved)) {
@@ -108,6 +146,27 @@ Framing::Framing(const ModelSource& source, const Options& options, const TextPr
                                    "none.",
                                    prefix)});
     }
+}
+
+ModelConfig withWhispersTables(const ModelSource& source, const Tokenizer& tokenizer)
+{
+    ModelConfig config = source.generation;
+    const std::optional<TokenId> start = tokenizer.idOf("<|startoftranscript|>");
+    const std::optional<TokenId> translate = tokenizer.idOf("<|translate|>");
+    if (source.family->modelType != "whisper" || config.has("lang_to_id") || !start || !translate) {
+        return config;
+    }
+    Json tables = {{"is_multilingual", isMultilingual(source)},
+                   {"no_timestamps_token_id", valueOrNull(tokenizer.idOf("<|notimestamps|>"))}};
+    if (isMultilingual(source)) {
+        tables["task_to_id"] = {{"translate", *translate},
+                                {"transcribe", valueOrNull(tokenizer.idOf("<|transcribe|>"))}};
+        for (TokenId language = *start + 1; language < *translate; ++language) {
+            tables["lang_to_id"][tokenizer.tokenOf(language)] = language;
+        }
+    }
+    config.update(tables);
+    return config;
 }
 
 } // namespace headroom

@@ -21,4 +21,7 @@ struct Framing {
     std::vector<Notice> notices;
 };
 
+/// The model's generation config. An older Whisper's lacks the ids of its languages and tasks, which its tokenizer has.
+ModelConfig withWhispersTables(const ModelSource& source, const Tokenizer& tokenizer);
+
 } // namespace headroom

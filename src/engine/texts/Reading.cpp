@@ -68,14 +68,18 @@ std::string keyOf(const ModelSource& source, const Reading::Request& request)
 {
     const auto& [from, to, speechTask] = request.languages;
     Json key = {source.tokenizerFolder.string(),
-                source.config.json(),
                 infoOf(source.task).name,
                 from,
                 to,
                 request.recipe.prefix,
+                request.recipe.startToken,
+                usesCtc(request.recipe),
                 request.mayChangeAlphabet,
-                request.mayStandIn,
+                request.mayStandIn && source.tokenizerFolder.empty(),
                 request.normalized};
+    for (const char* id : {"vocab_size", "eos_token_id", "pad_token_id"}) { // which only a stand-in depends on
+        key.push_back(source.tokenizerFolder.empty() ? memberOr(source.config.json(), id, Json()) : Json());
+    }
     for (const std::string_view name : tokenizerFileNames()) {
         std::error_code absent;
         key.push_back(fs::last_write_time(source.tokenizerFolder / name, absent).time_since_epoch().count());

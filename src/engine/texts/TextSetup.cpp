@@ -127,7 +127,7 @@ TextSetup::TextSetup(const ModelSource& source, const Options& options, const Da
     inputLengths = lengthsOf(counts, &TokenCount::input, recipe.maxInputTokens);
     targetLengths = lengthsOf(counts, &TokenCount::target, recipe.maxTargetTokens);
     if (infoOf(source.task).hears) {
-        screenClips(model->recipe());
+        screenClips(model->recipe(), data);
     } else {
         inputTokens(recipe, ""); // throws if max_length leaves no room for text
         warnOfCuts(source.task);
@@ -140,8 +140,9 @@ TextSetup::TextSetup(const ModelSource& source, const Options& options, const Da
 void TextSetup::settleOpening(const ModelSource& source, Use use)
 {
     if (!recipe.isStandIn) {
-        generation = readGenerationSettings(source.generation);
+        m_ownGeneration = withWhispersTables(source, *recipe.tokenizer);
     }
+    generation = readGenerationSettings(m_ownGeneration);
     // An empty target is nothing but its frame.
     std::vector<TokenId> opening = targetTokens(recipe, "").ids;
     opening.resize(std::max<std::size_t>(opening.size(), 1) - 1);
@@ -158,19 +159,33 @@ void TextSetup::settleOpening(const ModelSource& source, Use use)
 
 void TextSetup::settleSearch(const ModelSource& source, const Options& options, const Model& model, Use use)
 {
-    const ModelConfig& saved = source.generation;
+    const ModelConfig& saved = m_ownGeneration;
+    const EncoderDecoder::Output output = dynamic_cast<const EncoderDecoder&>(model).output();
+    const std::int64_t room = output.maxTokens - 1 - generation.openingTokens();
     const std::int64_t target = longestOf(counts, &TokenCount::target, recipe.maxTargetTokens);
-    const std::int64_t own = use == Use::NewRun ? 0 : saved.size("max_new_tokens", 0, 0);
-    std::int64_t unasked = std::max(own, target + (target / 4) + 8);
-    if (use == Use::Predicting) {
-        const std::int64_t input = longestOf(counts, &TokenCount::input, recipe.maxInputTokens);
-        unasked = own > 0 ? own : std::max(saved.size("max_length", 1), input > 0 ? (2 * input) + 32 : LongestUnasked);
+    const std::int64_t input = longestOf(counts, &TokenCount::input, recipe.maxInputTokens);
+    std::int64_t unasked = target + (target / 4) + 8;
+    if (use == Use::Scoring) { // as the run that made the model did, if that leaves room
+        unasked = std::max(unasked, source.savedOptions().optionalInteger("max_new_tokens").value_or(0));
+        unasked = std::min(unasked, saved.size("max_new_tokens", AnyLength));
+    } else if (use == Use::Predicting) {
+        unasked =
+            saved.size("max_new_tokens", std::max(saved.size("max_length", 1), input > 0 ? (2 * input) + 32 : room));
     }
-    generation.maxTokens = std::min(options.optionalInteger("max_new_tokens").value_or(unasked),
-                                    positionsOf(model) - 1 - generation.openingTokens());
+    generation.maxTokens = std::min(options.optionalInteger("max_new_tokens").value_or(unasked), room);
     generation.beams = options.optionalInteger("num_beams").value_or(use == Use::NewRun ? 1 : generation.beams);
     settled.set("max_new_tokens", generation.maxTokens);
     settled.set("num_beams", generation.beams);
+
+    // A limit that suits the training data would cut short whatever longer input the model meets later.
+    GenerationSettings exported = generation;
+    if (!options.isSet("max_new_tokens")) {
+        exported.maxTokens = std::clamp(recipe.maxTargetTokens, generation.maxTokens, room);
+    }
+    exportedGeneration = savedGenerationConfig(saved, exported);
+    exportedGeneration.update({{"decoder_start_token_id", output.startToken},
+                               {"eos_token_id", output.endToken},
+                               {"pad_token_id", recipe.tokenizer->idOf(TokenRole::Padding).value_or(output.endToken)}});
 
     if (use != Use::Predicting && generation.maxTokens + std::ssize(generation.prompt) < target) {
         notices.push_back({.severity = Severity::Warning,
@@ -178,7 +193,7 @@ void TextSetup::settleSearch(const ModelSource& source, const Options& options, 
                            .detail = fmt::format("max_new_tokens is {}, and the longest target has {}.",
                                                  generation.maxTokens, countOf(target, "token"))});
     }
-    if (const std::vector<std::string> keys = unsupportedSettings(saved); !keys.empty() && !recipe.isStandIn) {
+    if (const std::vector<std::string> keys = unsupportedSettings(saved); !keys.empty()) {
         notices.push_back({.severity = Severity::Warning,
                            .title = "Some generation settings are left out",
                            .detail = fmt::format("{} asks for {}, which Headroom does not have.", source.name,
@@ -186,7 +201,7 @@ void TextSetup::settleSearch(const ModelSource& source, const Options& options, 
     }
 }
 
-void TextSetup::screenClips(const AudioRecipe& audio)
+void TextSetup::screenClips(const AudioRecipe& audio, const DataProfile& data)
 {
     std::erase_if(counts, [&](const TokenCount& count) {
         SpokenSizes sizes{.tokens = count.target, .ctcFrames = count.ctcFrames};
@@ -199,6 +214,12 @@ void TextSetup::screenClips(const AudioRecipe& audio)
         }
         return misfit.has_value();
     });
+    const bool scoresNone = std::ranges::none_of(counts, [](const TokenCount& count) { return count.item.validation; });
+    if (scoresNone && data.trainExamples > 0 && data.evalExamples > 0) {
+        notices.push_back({.severity = Severity::Warning,
+                           .title = "The run has no evaluation",
+                           .detail = "The model can take none of the validation clips whole."});
+    }
     std::map<std::string_view, std::pair<std::int64_t, std::string_view>> kinds;
     for (const auto& [row, misfit] : m_misfits) {
         ++kinds.try_emplace(misfit.kind, 0, misfit.message).first->second.first;

@@ -37,8 +37,9 @@ public:
 
     TextRecipe recipe;
     GenerationSettings generation;
-    Options settled;    ///< what the options that were `auto` came to
-    TokenCounts counts; ///< of the examples that are kept
+    Json exportedGeneration; ///< as generation_config.json
+    Options settled;         ///< what the options that were `auto` came to
+    TokenCounts counts;      ///< of the examples that are kept
     TokenLengths inputLengths;
     TokenLengths targetLengths;
     std::vector<Notice> notices;
@@ -46,10 +47,11 @@ public:
 private:
     void settleOpening(const ModelSource& source, Use use);
     void settleSearch(const ModelSource& source, const Options& options, const Model& model, Use use);
-    void screenClips(const AudioRecipe& audio);
+    void screenClips(const AudioRecipe& audio, const DataProfile& data);
     void warnOfCuts(TaskKind task);
 
     std::shared_ptr<const Reading> m_reading;
+    ModelConfig m_ownGeneration; ///< the model's generation config; empty where its ids mean nothing to the tokenizer
     std::vector<std::pair<std::int64_t, Problem>> m_misfits; ///< by row; the messages follow the clips' names
 };
 

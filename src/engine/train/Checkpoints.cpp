@@ -6,6 +6,7 @@
 #include "engine/train/ModelCard.h"
 #include "formats/AtomicWrite.h"
 #include "metrics/MultiLabelMetrics.h"
+#include "text/Tokenizer.h"
 
 #include <algorithm>
 
@@ -85,10 +86,15 @@ void writeCheckpoint(const fs::path& folder, const RunSetup& setup, const Datase
     const LabelRules rules = labelRulesOf(setup, dataset, state);
     const ModelRequest& request = setup.request;
     const bool hasTexts = request.text.tokenizer != nullptr;
-    saveModel(*setup.model, hasTexts ? withTextOptions(request.config, setup.options) : request.config, dataset.classes,
-              rules, setup.options.optionalInteger("channel"), staged.path());
+    saveModel(*setup.model,
+              hasTexts ? withTextOptions(request.config, setup.options.overriddenBy(setup.text.settled))
+                       : request.config,
+              dataset.classes, rules, setup.options.optionalInteger("channel"), staged.path());
     if (hasTexts) {
-        saveTextFiles(*setup.model, request, setup.source, staged.path());
+        request.text.tokenizer->save(staged.path());
+    }
+    if (setup.text.generates()) {
+        writeFileAtomically(staged.path() / "generation_config.json", toText(setup.text.exportedGeneration, 2) + '\n');
     }
     writeFileAtomically(staged.path() / "README.md", modelCard(setup, dataset, state, rules));
     if (setup.hasAdapters()) {

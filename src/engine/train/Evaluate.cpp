@@ -42,7 +42,8 @@ Evaluation evaluateAll(const Dataset& dataset, BatchStream& batches, Scorer& sco
     }
     Evaluation evaluation = scorer.result();
     if (evaluation.examples == 0) {
-        throw failure("None of the validation clips could be read. Has the data been moved?");
+        throw failure("None of the validation clips could be read. {}",
+                      infoOf(dataset.task).classifies ? "Has the data been moved?" : "The warnings say why.");
     }
     return evaluation;
 }

@@ -24,6 +24,9 @@ Options resolve(const Options& chosen, const ModelSource& source, const DataProf
 {
     Options options = withDefaults(chosen, source.kind);
     inferStrategies(chosen, options);
+    if (!chosen.isSet("normalize_text") && !source.savedOptions().flag("normalize_text")) {
+        options.set("normalize_text", false);
+    }
     if (data.multiLabel && !options.isSet("metric_for_best_model")) {
         options.set("metric_for_best_model", "map");
     }
@@ -96,7 +99,6 @@ RunSetup::RunSetup(Options given, DataProfile profile, ModelSource modelSource, 
     , plan(options, data)
     , pins(pinsOf(options, model->parameters()))
 {
-    options = options.overriddenBy(text.settled);
     if (infoOf(data.task).classifies) {
         classWeights(options, std::vector<std::int64_t>(data.classes.size(), 1)); // throws if they do not fit
     }
@@ -148,7 +150,7 @@ RunOutline RunSetup::outline(Forecast forecast) const
 {
     std::vector<Notice> all = noticesOfOthers(forecast);
     all.insert(all.end(), notices.begin(), notices.end());
-    return {.options = options,
+    return {.options = options.overriddenBy(text.settled),
             .modelTitle = source.title,
             .kind = source.kind,
             .recipe = model->recipe(),

@@ -54,7 +54,7 @@ struct RunSetup {
 
     Options chosen;
     ModelSource source;
-    Options options; ///< with the model's defaults filled in
+    Options options; ///< with the model's defaults filled in, but not what follows from the texts
     TextSetup text;
     DataProfile data; ///< of the examples that the run keeps
     c10::Device device;

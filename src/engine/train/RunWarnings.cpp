@@ -15,10 +15,15 @@ namespace {
 /// Those that were chosen, and that are for other tasks.
 std::vector<std::string_view> idleOptions(const RunSetup& setup)
 {
+    Options general = withTask({}, setup.data.task);
+    for (const char* name : {"preset", "from_scratch", "method"}) {
+        general.set(name, setup.options.value(name));
+    }
+    const Options unasked = withDefaults(general, setup.source.kind); // which a run.json repeats
     std::vector<std::string_view> names;
     for (const OptionSpec& spec : optionTable()) {
         if (!spec.appliesTo(setup.data.task) && setup.chosen.isSet(spec.name) &&
-            setup.chosen.value(spec.name) != spec.fallback) {
+            setup.chosen.value(spec.name) != unasked.value(spec.name)) {
             names.push_back(spec.name);
         }
     }
@@ -76,7 +81,7 @@ std::vector<Notice> warningsAbout(const RunSetup& setup)
         notices.insert(notices.begin(), std::move(*unheard));
     }
     if (data.multiLabel && setup.plan.evaluates() && !options.isSet("threshold")) {
-        notices.push_back({.title = "Thresholds are tuned on the validation clips",
+        notices.push_back({.title = fmt::format("Thresholds are tuned on the validation {}s", infoOf(data.task).noun),
                            .detail = "Each class takes the one with its best F1 there, so accuracy, precision, recall "
                                      "and F1 flatter the model. mAP and ROC AUC depend on no threshold."});
     }
