@@ -45,10 +45,11 @@ private Q_SLOTS:
              {"dropout", "attention_dropout", "hidden_dropout", "activation_dropout", "final_dropout"}) {
             calm[key] = 0;
         }
-        const Options options = tinyTextRun(
-            name, scratch,
-            {{"max_steps", 250}, {"freeze_feature_encoder", false}, {"learning_rate", name == "ctc" ? 4e-3 : 1e-2}},
-            calm);
+        const Options options = tinyTextRun(name, scratch,
+                                            {{"max_steps", name == "ctc" ? 600 : 250},
+                                             {"freeze_feature_encoder", false},
+                                             {"learning_rate", name == "ctc" ? 4e-3 : 1e-2}},
+                                            calm);
         const RunSummary run = train(options);
         QCOMPARE(run.status, RunStatus::Finished);
         const TaskInfo& task = infoOf(eventsOf<StartEvent>(run.folder).front().second.task);

@@ -149,7 +149,7 @@ Options tinyTextRun(const QString& name, const ScratchFolder& scratch, const Opt
         if (task == TaskKind::TextToText) {
             return writePairs(scratch,
                               {{"a dog", "es ist ein hund"},
-                               {"the man is here", "der mann"},
+                               {"the man is here", "ein mann"},
                                {"no", "nein"},
                                {"two of them", "es sind also die beiden"}},
                               file);

@@ -82,6 +82,7 @@ def main(headroom: str, data: Path) -> int:
                 run, export = f"run-{name}-{way}", Path(f"{name}-{way}")
                 words = ["train", "--model", f"{name}-config" if way == "bytes" else name, *sources[source], *options]
                 words += ["--max_steps", 60, "--batch_size", 4, "--learning_rate", 3e-3, "--max_eval_samples", 4]
+                words += ["--threads", 1]
                 for command in ([*words, "--output_dir", run], ["export", run, "--checkpoint", "last", "--to", export]):
                     subprocess.run([headroom, *map(str, command)], check=True, capture_output=True)
                 failures += check_export.main(headroom, export, clips if source == "an4" else TEXTS)

@@ -29,7 +29,7 @@ std::vector<std::int64_t> idsIn(const ModelConfig& config, const std::string& ke
 {
     std::vector<std::int64_t> ids;
     for (const Json& id : memberOr(config.json(), key, Json::array())) {
-        if (!id.is_number_unsigned()) {
+        if (!id.is_number_integer() || id < 0) {
             throw config.wrongValue(key, "token ids");
         }
         ids.push_back(id.get<std::int64_t>());

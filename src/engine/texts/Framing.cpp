@@ -34,8 +34,12 @@ TokenizerSettings translatorsLanguages(const ModelSource& source, const Options&
                                        bool isNewRun)
 {
     const Json saved = tokenizerConfigOf(source);
-    const bool namesScripts =
-        firstOf({textIn(saved, "tokenizer_class"), source.config.text("tokenizer_class", "")}).starts_with("Nllb");
+    const std::string kind =
+        firstOf({textIn(saved, "tokenizer_class"), source.config.text("tokenizer_class", ""), "M2M100"});
+    const bool namesScripts = kind.starts_with("Nllb");
+    if (source.tokenizerFolder.empty() || (!namesScripts && !kind.starts_with("M2M100"))) {
+        return {}; // it has no tokens for languages
+    }
     const bool keepsSaved = !isNewRun && !textIn(saved, "tgt_lang").empty();
     const auto choose = [&](const char* option, const char* key, const std::string& ofData) {
         const std::string code = firstOf({options.text(option), keepsSaved ? "" : ofData, textIn(saved, key)});
@@ -44,9 +48,9 @@ TokenizerSettings translatorsLanguages(const ModelSource& source, const Options&
     };
     TokenizerSettings settings{.sourceLanguage = choose("source_lang", "src_lang", texts.inputLanguage),
                                .targetLanguage = choose("target_lang", "tgt_lang", texts.targetLanguage)};
-    if (settings.targetLanguage.empty() && !source.tokenizerFolder.empty()) {
+    if (settings.targetLanguage.empty()) {
         throw badInput("{} must be told which language to write. Set target_lang and source_lang, such as {}.",
-                       source.title, namesScripts ? "hin_Deva and eng_Latn" : "hi and en");
+                       source.name, namesScripts ? "hin_Deva and eng_Latn" : "hi and en");
     }
     return settings;
 }
@@ -119,7 +123,7 @@ Framing::Framing(const ModelSource& source, const Options& options, const TextPr
     if (source.family->modelType == "m2m_100") {
         languages = translatorsLanguages(source, options, texts, isNewRun);
         if (const auto notice = noticeOfLanguages(languages, options, texts, isNewRun);
-            notice && !source.tokenizerFolder.empty()) {
+            notice && !languages.targetLanguage.empty()) {
             notices.push_back(*notice);
         }
     } else if (source.family->modelType == "whisper") {

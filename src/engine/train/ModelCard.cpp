@@ -43,15 +43,20 @@ The weights above have LoRA merged in. `adapter/` holds it by itself, with the h
 
 ```python
 from peft import PeftModel
-from transformers import AutoConfig, {1}
+from transformers import AutoConfig, {1}{2}
 
 config = AutoConfig.from_pretrained(folder)
 base = {1}.from_pretrained({0}, config=config, ignore_mismatched_sizes=True)
-model = PeftModel.from_pretrained(base, f"{{folder}}/adapter")
+{3}model = PeftModel.from_pretrained(base, f"{{folder}}/adapter")
 ```
 )";
-    return setup.hasAdapters() ? fmt::format(Template, toText(Json(baseModelName(setup.options))), autoClassOf(setup))
-                               : "";
+    if (!setup.hasAdapters()) {
+        return "";
+    }
+    const bool generates = setup.text.generates();
+    return fmt::format(Template, toText(Json(baseModelName(setup.options))), autoClassOf(setup),
+                       generates ? ", GenerationConfig" : "",
+                       generates ? "base.generation_config = GenerationConfig.from_pretrained(folder)\n" : "");
 }
 
 std::string scoreTable(const Dataset& dataset, const Scores& scores, const LabelRules& rules)

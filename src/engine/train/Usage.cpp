@@ -114,7 +114,7 @@ std::string usageOf(const RunSetup& setup, const LabelRules& rules)
         break;
     }
     return readingOfText(setup) +
-           R"(output = tokenizer.decode(model.generate(inputs.input_ids)[0], skip_special_tokens=True).strip()
+           R"(output = tokenizer.decode(model.generate(input_ids=inputs.input_ids)[0], skip_special_tokens=True).strip()
 print(output)
 )";
 }
