@@ -159,13 +159,16 @@ private:
     }
 
     /// CLI11 takes whatever follows a flag for its value, even another flag.
-    static const std::string& valueOf(const CLI::Option& option)
+    static std::vector<std::string> valuesOf(const CLI::Option& option)
     {
-        const std::string& value = option.results().back();
-        if (!option.get_positional() && value.starts_with("--")) {
-            throw badInput("{} needs a value, but is followed by {}.", option.get_name(false, false), value);
+        const std::vector<std::string>& values = option.results();
+        for (const std::string& value : values) {
+            if (!option.get_positional() && value.starts_with("--")) {
+                throw badInput("{} needs a value, but is followed by {}.", option.get_name(false, false), value);
+            }
         }
-        return value;
+        const bool keepsAll = option.get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+        return {keepsAll ? values.begin() : values.end() - 1, values.end()};
     }
 
     Arguments collect() const
@@ -173,16 +176,14 @@ private:
         Arguments arguments;
         for (const auto& [name, option] : m_parameters) {
             if (option->count() > 0) {
-                const bool takesAll = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
-                arguments.parameters[name] = option->get_positional() || takesAll
-                                                 ? option->results()
-                                                 : std::vector<std::string>{valueOf(*option)};
+                arguments.parameters[name] = valuesOf(*option);
             }
         }
         for (const auto& [name, option] : m_options) {
             if (option->count() > 0) {
-                const bool stoodAlone = option->get_expected_min() == 0 && valueOf(*option).empty();
-                arguments.flags[name] = stoodAlone ? "true" : valueOf(*option);
+                const std::string value = valuesOf(*option).back();
+                const bool stoodAlone = option->get_expected_min() == 0 && value.empty();
+                arguments.flags[name] = stoodAlone ? "true" : value;
             }
         }
         return arguments;

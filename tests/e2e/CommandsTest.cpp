@@ -219,6 +219,13 @@ private Q_SLOTS:
         QCOMPARE(run({"predict", "-h"}).out.find("--weight_decay"), std::string::npos);
     }
 
+    void anotherTasksOptionOnlyWarns()
+    {
+        const Outcome outcome = run(test::smallRun({"plan", "--num_beams", "2"}));
+        EXPECT_EXIT(outcome, 0);
+        EXPECT_TEXT(outcome.err, "has no use for num_beams");
+    }
+
     void mistakesExitWithTwo_data()
     {
         QTest::addColumn<QString>("line");
@@ -236,7 +243,6 @@ private Q_SLOTS:
         row("train --data --json", "--data needs a value");
         row("train --data demo --lerning-rate 1", "Did you mean learning_rate?");
         row("train --data demo --memory_budget lots", "a size, such as 2GiB");
-        row("train --data demo --num_beams 2", "does not have the option num_beams");
         row("train --data demo --fp16 --bf16", "Choose one");
         row("train --data demo --method lora", "a ResNet has none");
         row("train --data demo --batch_size -3", "batch_size must be");
@@ -245,7 +251,7 @@ private Q_SLOTS:
         row("evaluate run", "DATA is required");
         row("export run --to new --checkpoint 99", "best, last");
         row("export run --to new --overwite", "Did you mean overwrite?");
-        row("predict run --text hello", "audio models only");
+        row("predict run --text hello", "--text needs a model of text");
         row("predict run sounds --format xml --to new", "csv, raven, audacity");
         row("predict run sounds --format raven", "--to");
         row("predict run sounds --to sounds/long.wav --overwrite", "never writes over");
@@ -256,11 +262,7 @@ private Q_SLOTS:
     {
         QFETCH(const QString, line);
         QFETCH(const QString, words);
-        Words arguments;
-        for (const QString& word : line.split(' ', Qt::SkipEmptyParts)) {
-            arguments.push_back(word.toStdString());
-        }
-        const Outcome outcome = run(arguments);
+        const Outcome outcome = run(test::wordsOf(line));
         EXPECT_EXIT(outcome, 2);
         EXPECT_TEXT(outcome.err, words.toStdString());
         QCOMPARE(outcome.out, "");

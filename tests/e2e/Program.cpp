@@ -18,11 +18,16 @@ std::vector<Json> Outcome::jsonLines() const
     return lines;
 }
 
-Program::Program(const std::filesystem::path& folder, const Words& arguments)
+Program::Program(const std::filesystem::path& folder, const Words& arguments, const std::filesystem::path& terminal)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         environment.remove(name);
+    }
+    if (!terminal.empty()) {
+        environment.insert("TERM", "xterm");
+        environment.remove("COLUMNS");
+        m_process.setStandardErrorFile(QString::fromStdString(terminal.string()));
     }
     QStringList words;
     for (const std::string& argument : arguments) {
@@ -67,6 +72,15 @@ Outcome Program::finish()
             .out = m_process.readAllStandardOutput().toStdString(),
             .err = m_process.readAllStandardError().toStdString(),
             .peakBytes = peakKibibytes * 1024};
+}
+
+Words wordsOf(const QString& line)
+{
+    Words words;
+    for (const QString& word : line.split(' ', Qt::SkipEmptyParts)) {
+        words.push_back(word.toStdString());
+    }
+    return words;
 }
 
 Words smallRun(Words arguments)

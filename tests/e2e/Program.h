@@ -27,7 +27,8 @@ struct Outcome {
 /// The real `headroom`, started in `folder` with no display.
 class Program {
 public:
-    Program(const std::filesystem::path& folder, const Words& arguments);
+    /// Its standard error goes to the device `terminal`, if one is given.
+    Program(const std::filesystem::path& folder, const Words& arguments, const std::filesystem::path& terminal = {});
 
     /// False if the program ends first.
     bool runUntil(const std::function<bool()>& condition);
@@ -37,6 +38,9 @@ public:
 private:
     QProcess m_process;
 };
+
+/// A command line with no quotes, parted at its spaces.
+Words wordsOf(const QString& line);
 
 /// `arguments`, then those of a small run on the demo, each of whose steps takes a moment.
 Words smallRun(Words arguments);
