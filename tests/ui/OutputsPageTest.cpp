@@ -9,6 +9,7 @@
 #include "ui/widgets/KeyFigure.h"
 
 #include <QAbstractItemModelTester>
+#include <QScrollBar>
 #include <QTableView>
 #include <QTextEdit>
 
@@ -162,6 +163,36 @@ private Q_SLOTS:
         QVERIFY(click(desk.page, "export"));
         QVERIFY(desk.says("and its tokenizer") && desk.says("To transcribe a clip: headroom predict"));
         saveScreenshot(child(desk.page, "exportDialog"), "export-speech");
+    }
+
+    void rowsAreAsTallAsTheirTextsNeed_data()
+    {
+        QTest::addColumn<int>("words");
+        QTest::addColumn<bool>("cutOff");
+        QTest::addColumn<int>("lines");
+        QTest::newRow("short") << 1 << false << 1;
+        QTest::newRow("with a badge") << 1 << true << 2;
+        QTest::newRow("long") << 200 << false << 3;
+    }
+
+    void rowsAreAsTallAsTheirTextsNeed()
+    {
+        QFETCH(const int, words);
+        QFETCH(const bool, cutOff);
+        QFETCH(const int, lines);
+        Script script{.task = TaskKind::TextToText};
+        script.outputs = {{.row = 0, .input = "a house", .reference = "ein Haus", .output = "ein Haus"},
+                          {.row = 1,
+                           .input = "a dog",
+                           .reference = "ein Hund",
+                           .output = QString("ein ").repeated(words).toStdString(),
+                           .hitLimit = cutOff}};
+        script.outputs.resize(8, script.outputs.front()); // in view together only if they are short
+        Desk desk;
+        QVERIFY(desk.open(script, 10));
+        QTRY_COMPARE(desk.table().rowHeight(0), 14 + (18 * lines));
+        QTRY_COMPARE(desk.table().verticalScrollBar()->maximum(),
+                     std::max((8 * desk.table().rowHeight(0)) - desk.table().viewport()->height(), 0));
     }
 
     void aLongListHoldsOnlyTheTextsAroundThoseInView()

@@ -33,6 +33,7 @@ void addTexts(RunOutline& outline)
 {
     const TaskInfo& task = infoOf(outline.task);
     const std::int64_t limit = outline.options.optionalInteger("max_length").value_or(512);
+    outline.options.set("max_length", limit);
     if (!task.hears) {
         outline.recipe = {};
         outline.text.maxInputTokens = limit;

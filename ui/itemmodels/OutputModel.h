@@ -33,6 +33,8 @@ public:
     void fetch(int first, int last);
     /// Null unless they are at hand.
     const RowTexts* textsAt(int row) const;
+    /// Whether any output of the report reached the limit.
+    bool hasCutOff() const { return m_report && m_report->cutOff > 0; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

@@ -41,8 +41,7 @@ Json automaticTextValue(std::string_view name, const RunOutline& outline)
     if (name == "prefix") {
         return outline.text.prefix.empty() ? "none" : fmt::format("“{}”", outline.text.prefix);
     }
-    const std::int64_t tokens = std::max(outline.text.maxInputTokens, outline.text.maxTargetTokens);
-    return name == "max_length" && tokens > 0 ? Json(tokens) : outline.options.value(name);
+    return name == "max_length" && !outline.options.isSet(name) ? Json("no limit") : outline.options.value(name);
 }
 
 /// The next of 1, 2, 3, 5, 10, 20 and so on, for values that span orders of magnitude.

@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "ui/state/Strings.h"
+#include "ui/state/TokenLimit.h"
 #include "ui/widgets/KeyFigure.h"
 #include "ui/widgets/Labels.h"
 
@@ -113,6 +114,7 @@ void TokenSummary::showLengths(const QString& title, const QString& fate, const 
     m_title->setText(title);
     m_typical->setValue(toQString(formatCount(lengths.ranks[lengths.ranks.size() / 2])));
     m_longest->setValue(toQString(formatCount(lengths.ranks.back())));
+    m_over->setVisible(hasLimit(lengths));
     m_over->setCaption(tr("%1 %2").arg(fate, toQString(formatCount(lengths.limit))));
     m_over->setValue(shareText(lengths.shareOver));
     m_chart->setLengths(lengths);

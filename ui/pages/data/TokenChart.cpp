@@ -3,6 +3,7 @@
 #include "core/Units.h"
 #include "ui/pages/data/Ink.h"
 #include "ui/state/Strings.h"
+#include "ui/state/TokenLimit.h"
 
 #include <algorithm>
 
@@ -62,7 +63,9 @@ void TokenChart::setLengths(const QString& title, const TokenLengths& lengths, b
     m_title = title;
     m_lengths = lengths;
     m_bins = tokenBins(lengths);
-    if (lengths.shareOver > 0) {
+    if (!hasLimit(lengths)) {
+        m_loss = tr("no limit");
+    } else if (lengths.shareOver > 0) {
         m_loss = (dropsLong ? tr("%1 left out") : tr("%1 cut")).arg(percent(lengths.shareOver));
     } else { // a clip may still be left out for the length of its sound
         m_loss = dropsLong ? tr("none over the limit") : tr("none cut");
@@ -71,7 +74,8 @@ void TokenChart::setLengths(const QString& title, const TokenLengths& lengths, b
                     ? QString()
                     : tr("median %1, longest %2")
                           .arg(figure(lengths.ranks[lengths.ranks.size() / 2]), figure(lengths.ranks.back()));
-    setAccessibleName(tr("%1: %2; %3 at a limit of %4").arg(title, m_figures, m_loss, figure(lengths.limit)));
+    const QString facts = tr("%1: %2; %3").arg(title, m_figures, m_loss);
+    setAccessibleName(hasLimit(lengths) ? tr("%1 at a limit of %2").arg(facts, figure(lengths.limit)) : facts);
     setToolTip(tr("Tokens are counted with the prefix and the special tokens. The limit is “Most tokens” on the "
                   "Configure page."));
     update();
@@ -92,7 +96,8 @@ void TokenChart::paintEvent(QPaintEvent* /*event*/)
         return;
     }
     const bool limitIsFar = m_lengths.limit > m_bins.end();
-    const int room = limitIsFar ? AxisBreak + TickInk.width(tr("limit %1").arg(figure(m_lengths.limit))) : 1;
+    const int room =
+        limitIsFar && hasLimit(m_lengths) ? AxisBreak + TickInk.width(tr("limit %1").arg(figure(m_lengths.limit))) : 1;
     const QRect plot = rect().adjusted(0, (2 * TextHeight) + 4, -room, -TextHeight - 1);
     const int limitAt = limitIsFar ? width() - 1 : static_cast<int>(plot.width() * m_lengths.limit / m_bins.end());
     paintBars(painter, plot, limitAt);
@@ -115,6 +120,9 @@ void TokenChart::paintBars(QPainter& painter, const QRect& plot, int limitAt) co
         }
     }
     painter.fillRect(0, base, plot.width(), 1, theme::color(ColorRole::Muted));
+    if (!hasLimit(m_lengths)) {
+        return;
+    }
     painter.setPen(QPen(theme::color(ColorRole::Muted), 1, Qt::DotLine));
     painter.drawLine(plot.width(), base, std::max(limitAt, plot.width()), base);
     painter.setPen(QPen(theme::color(ColorRole::Text), 1, Qt::DashLine));
@@ -128,9 +136,12 @@ void TokenChart::paintTicks(QPainter& painter, const QRect& plot, int limitAt) c
         const int wide = TickInk.width(text) + 2;
         return QRect(std::max(0, std::min(centre - (wide / 2), width() - wide)), plot.bottom() + 3, wide, TextHeight);
     };
-    const QString limit = tr("limit %1").arg(figure(m_lengths.limit));
-    const QRect taken = roomFor(limit, limitAt);
-    Ink{.role = TextRole::Caption, .figures = true}.write(painter, taken, limit, Qt::AlignHCenter);
+    QRect taken;
+    if (hasLimit(m_lengths)) {
+        const QString limit = tr("limit %1").arg(figure(m_lengths.limit));
+        taken = roomFor(limit, limitAt);
+        Ink{.role = TextRole::Caption, .figures = true}.write(painter, taken, limit, Qt::AlignHCenter);
+    }
     const QString end = figure(m_bins.end()) + (m_lengths.ranks.back() > m_bins.end() ? "+" : "");
     for (const auto& [text, centre] : {std::pair(figure(0), 0), std::pair(end, plot.width())}) {
         if (const QRect room = roomFor(text, centre); !room.adjusted(-4, 0, 4, 0).intersects(taken)) {

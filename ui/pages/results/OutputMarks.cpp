@@ -15,6 +15,25 @@ constexpr int LineHeight = 18;
 /// More than a cell has room for, so a long text costs no more to lay out than a short one.
 constexpr int MostCharacters = 1000;
 
+void setMarked(QTextLayout& layout, const MarkedText& marked, int column)
+{
+    QString text = marked.text.left(MostCharacters);
+    std::ranges::replace_if(text, [](QChar character) { return character.isSpace(); }, QChar(' '));
+    QTextOption option(Qt::AlignLeft);
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    option.setTextDirection(text.isRightToLeft() ? Qt::RightToLeft : Qt::LeftToRight);
+    layout.setText(text);
+    layout.setTextOption(option);
+
+    QList<QTextLayout::FormatRange> ranges;
+    for (const MarkedText::Mark& mark : marked.marks) {
+        if (mark.start < text.size()) {
+            ranges.append({.start = mark.start, .length = mark.length, .format = markFormat(column)});
+        }
+    }
+    layout.setFormats(ranges);
+}
+
 /// Returns how many characters fit.
 int layOut(QTextLayout& layout, const QRect& room, double lastLineWidth)
 {
@@ -69,27 +88,21 @@ void MarkKey::paintEvent(QPaintEvent* /*event*/)
     paintMarked(painter, rect(), {.text = text, .marks = {{.length = static_cast<int>(text.size())}}}, m_column);
 }
 
+int heightOfMarked(const QFont& font, const QRect& room, const MarkedText& marked, int column)
+{
+    QTextLayout layout(QString(), font);
+    setMarked(layout, marked, column);
+    layOut(layout, room, room.width());
+    return std::max(layout.lineCount(), 1) * LineHeight;
+}
+
 void paintMarked(QPainter& painter, const QRect& room, const MarkedText& marked, int column)
 {
-    QString text = marked.text.left(MostCharacters);
-    std::ranges::replace_if(text, [](QChar character) { return character.isSpace(); }, QChar(' '));
-    QTextOption option(Qt::AlignLeft);
-    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    option.setTextDirection(text.isRightToLeft() ? Qt::RightToLeft : Qt::LeftToRight);
-    QTextLayout layout(text, painter.font());
-    layout.setTextOption(option);
-
-    QList<QTextLayout::FormatRange> ranges;
-    for (const MarkedText::Mark& mark : marked.marks) {
-        if (mark.start < text.size()) {
-            ranges.append({.start = mark.start, .length = mark.length, .format = markFormat(column)});
-        }
-    }
-    layout.setFormats(ranges);
-
+    QTextLayout layout(QString(), painter.font());
+    setMarked(layout, marked, column);
     if (layOut(layout, room, room.width()) < marked.text.size()) {
         const int end = layOut(layout, room, room.width() - (2 * painter.fontMetrics().horizontalAdvance(u'…')));
-        layout.setText(text.left(end) + u'…');
+        layout.setText(layout.text().left(end) + u'…');
         layOut(layout, room, room.width());
     }
     layout.draw(&painter, room.topLeft());

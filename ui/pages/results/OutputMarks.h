@@ -26,5 +26,7 @@ private:
 /// Wraps the text in `room`, in its own direction, with the painter's font and pen. If it does not fit, its last line
 /// ends in an ellipsis.
 void paintMarked(QPainter& painter, const QRect& room, const MarkedText& marked, int column);
+/// How much of the room's height that takes.
+int heightOfMarked(const QFont& font, const QRect& room, const MarkedText& marked, int column);
 
 } // namespace headroom

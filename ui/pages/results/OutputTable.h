@@ -6,8 +6,8 @@ namespace headroom {
 
 class OutputModel;
 
-/// Each output beside its reference, in a few lines, with the differences marked. It has the model fetch the rows in
-/// view.
+/// Each output beside its reference, in up to three lines, with the differences marked. It has the model fetch the rows
+/// in view.
 class OutputTable : public ScoreTable {
     Q_OBJECT
 
@@ -18,6 +18,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void fitRows();
+
     OutputModel* m_model;
 };
 
