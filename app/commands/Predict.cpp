@@ -108,10 +108,11 @@ int predict(const Arguments& arguments, const Context& context)
 
     std::int64_t unreadable = 0;
     const auto onPrediction = [&](const Prediction& prediction) {
-        if (detections && prediction.text) {
+        const bool wasRead = prediction.error.empty();
+        std::error_code isText;
+        if (detections && wasRead && (prediction.text || !std::filesystem::exists(prediction.input, isText))) {
             throw noDetections();
         }
-        const bool wasRead = prediction.error.empty();
         if (!wasRead) {
             ++unreadable;
             context.console.tell(

@@ -24,11 +24,17 @@ namespace {
 
 SourceClips listed(const Source& found, const Options& options, const Job& job)
 {
-    return {.path = found.path,
-            .root = found.tree.root,
-            .title = found.title,
-            .synthetic = found.synthetic,
-            .listing = listSource(found, options, job)};
+    SourceClips source{.path = found.path,
+                       .root = found.tree.root,
+                       .title = found.title,
+                       .synthetic = found.synthetic,
+                       .listing = listSource(found, options, job)};
+    // A table of sound describes its folder, but one of texts stands alone, and may lie among the downloads.
+    if (const std::string name = found.path.stem().string();
+        found.isTable && source.listing.holdsTexts() && splitWordIn(name).empty()) {
+        source.title = composed(name);
+    }
+    return source;
 }
 
 /// Settles the task, and returns the options with the label's column named, unless it is audio classification.

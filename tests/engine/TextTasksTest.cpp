@@ -164,6 +164,40 @@ private Q_SLOTS:
                  fmt::format("forecast {}, took {}", forecast, real).c_str());
     }
 
+    void aLargeFrozenTableIsNeverHeldTwice()
+    {
+        const ScratchFolder scratch;
+        const Json sizes = {
+            {"d_model", 256}, {"encoder_ffn_dim", 4096}, {"decoder_ffn_dim", 4096}, {"vocab_size", 36'000}};
+        const Options options = tinyTextRun("nllb", scratch, {{"method", "lora"}, {"device", "cpu"}}, sizes);
+        const MemoryForecast forecast = outlineOf(options).forecast.ram;
+        const fs::path halves = editedCopy(scratch / "model", scratch / "halves", {}, [](Tensors& tensors) {
+            std::ranges::for_each(tensors, [](auto& named) { named.second = named.second.to(at::kHalf); });
+        });
+        const ModelSource source = findModel(halves.string(), ModelFiles::Weights, {}, TaskKind::TextToText);
+        const auto model = buildForTask(*source.family, source.request({}));
+
+        tensorPool().takeSample();
+        const std::int64_t before = tensorPool().usage().usedBytes;
+        loadWeights(model->parameters(), source, HeadPolicy::Require, at::kCPU, 0, {});
+        const std::int64_t most = model->parameters().bytes() + (8 << 20); // the table has 35 MiB
+        QCOMPARE_LT(tensorPool().takeSample().peak.usedBytes - before, most);
+        for (const PhasePeak& phase : forecast.phases) {
+            QCOMPARE_LT(phase.owners[Owner::Weights], most);
+        }
+    }
+
+    void aLoneTableOfTextsGivesTheRunItsName()
+    {
+        const ScratchFolder scratch;
+        const auto titleOf = [&](const char* name) {
+            const Options options{{"data", writePairs(scratch, {{"a", "b"}, {"c", "d"}}, name).string()}};
+            return openDataset(options, DataUse::Evaluation, {}).title;
+        };
+        QCOMPARE(titleOf("downloads/reviews"), "reviews");
+        QCOMPARE(titleOf("reviews/train"), "reviews");
+    }
+
     void theForecastFollowsTheBeamsAndTheLimit()
     {
         const ScratchFolder scratch;
@@ -280,6 +314,9 @@ private Q_SLOTS:
             EXPECT_ERROR(BadInput, "has no tokenizer", train(options));
         }
         const fs::path run = train(options.overriddenBy({{"from_scratch", true}})).folder;
+        if (name != "ctc" && name != "whisper") {
+            QCOMPARE(predictTexts(forModel(run, {{"max_new_tokens", 4}}), {"a"}).size(), 1U);
+        }
         const Options scored =
             forModel(RunFolder(run).checkpoint("last").folder, {{"data", options.text("eval_data")}});
         QCOMPARE_LT(std::abs(scoreOf(engine().evaluate(scored, {}).metrics, "loss").value_or(-1) -

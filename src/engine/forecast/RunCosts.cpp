@@ -30,9 +30,33 @@ OwnerBytes plus(OwnerBytes owners, Owner owner, std::int64_t bytes)
     return owners;
 }
 
-std::int64_t largestTensorBytes(const ParameterStore& parameters)
+/// The largest tensor that is copied on its way to or from a file, once all the weights are held. On a CPU, a frozen
+/// table of tokens is not, and it can be a third of the model.
+std::int64_t largestCopyBytes(const ParameterStore& parameters, const Capacity& machine)
 {
-    return std::ranges::max(parameters | std::views::transform(&Parameter::bytes));
+    constexpr std::int64_t Large = std::int64_t{32} << 20;
+    std::int64_t bytes = 0;
+    for (const Parameter& each : parameters) {
+        const bool staysPut =
+            !machine.vram && !each.isTrainable() && each.adapter.down == nullptr && !each.storedTransposed;
+        bytes = std::max(bytes, staysPut && each.bytes() > Large ? 0 : each.bytes());
+    }
+    return bytes;
+}
+
+/// How far the weights pass their own size while they are read, the largest first and each beside a copy.
+std::int64_t readingExcess(const ParameterStore& parameters)
+{
+    std::vector<std::int64_t> sizes;
+    std::ranges::transform(parameters, std::back_inserter(sizes), &Parameter::bytes);
+    std::ranges::sort(sizes);
+    std::int64_t excess = 0;
+    std::int64_t readLater = 0;
+    for (const std::int64_t size : sizes) {
+        excess = std::max(excess, size - readLater);
+        readLater += size;
+    }
+    return excess;
 }
 
 } // namespace
@@ -57,7 +81,8 @@ void Peaks::addLoading(const Capacity& machine, const ParameterStore& parameters
 {
     // A tensor is read beside the one that it becomes, and on its way to a GPU both are in RAM.
     add(machine, Phase::Load, tensors,
-        plus(onHost, Owner::Weights, (machine.vram ? 2 : 1) * largestTensorBytes(parameters)));
+        plus(onHost, Owner::Weights,
+             std::max((machine.vram ? 2 : 1) * largestCopyBytes(parameters, machine), readingExcess(parameters))));
 }
 
 std::int64_t Peaks::ramBytes() const
@@ -129,7 +154,8 @@ Peaks RunCosts::peaksWith(const WorkSizes& sizes, const Rehearsal::Cost& trainin
         peaks.add(m_machine, Phase::Evaluate, plus(held, Owner::Evaluation, evaluationBytes), onHost(Phase::Evaluate));
     }
     // One tensor at a time is merged, or fetched from the card or the disk.
-    peaks.add(m_machine, Phase::Save, held, plus(onHost(Phase::Save), Owner::Weights, largestTensorBytes(parameters)));
+    peaks.add(m_machine, Phase::Save, held,
+              plus(onHost(Phase::Save), Owner::Weights, largestCopyBytes(parameters, m_machine)));
     return peaks;
 }
 

@@ -157,14 +157,12 @@ void loadWeights(ParameterStore& parameters, const ModelSource& source, HeadPoli
                  std::uint64_t seed, const Job& job)
 {
     const StoredWeights stored(source);
-    Random seeds(seed, Stream::Weights);
+    std::vector<Parameter*> toRead;
+    std::vector<Parameter*> toMake;
     std::vector<std::string> fresh;
-    Progress progress{.activity = "Loading the model", .total = std::ssize(parameters)};
     for (Parameter& parameter : parameters) {
-        job.throwIfStopped();
-        ++progress.done;
         if (parameter.part == Parameter::Part::Adapter) {
-            assign(parameter, freshValue(parameter, seeds), device);
+            toMake.push_back(&parameter);
             continue;
         }
         const std::string* missing = stored.missing(parameter);
@@ -173,11 +171,24 @@ void loadWeights(ParameterStore& parameters, const ModelSource& source, HeadPoli
         }
         const bool isFresh =
             missing != nullptr || (parameter.part == Parameter::Part::Classes && head == HeadPolicy::Replace);
-        assign(parameter, isFresh ? freshValue(parameter, seeds) : stored.read(parameter), device);
+        (isFresh ? toMake : toRead).push_back(&parameter);
         if (isFresh && parameter.isLearned()) {
             fresh.push_back(parameter.name);
         }
+    }
+
+    // The largest first: the copy that converts one then takes only room that the others will need.
+    std::ranges::stable_sort(toRead, std::greater{}, &Parameter::bytes);
+    Progress progress{.activity = "Loading the model", .total = std::ssize(toRead)};
+    for (Parameter* parameter : toRead) {
+        job.throwIfStopped();
+        assign(*parameter, stored.read(*parameter), device);
+        ++progress.done;
         job.report(progress);
+    }
+    Random seeds(seed, Stream::Weights);
+    for (Parameter* parameter : toMake) {
+        assign(*parameter, freshValue(*parameter, seeds), device);
     }
     if (!fresh.empty() && head != HeadPolicy::Require) {
         job.notify({.title = "Some weights start afresh",
