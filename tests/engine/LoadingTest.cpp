@@ -125,7 +125,8 @@ private Q_SLOTS:
         EXPECT_ERROR(BadInput, "num_attention_heads should be a divisor of 16",
                      loadEdited("ast", {{"num_attention_heads", 3}}));
         EXPECT_ERROR(BadInput, "hidden_size should be a whole number", loadEdited("ast", {{"hidden_size", "wide"}}));
-        EXPECT_ERROR(BadInput, "resnet, wav2vec2), but is \"hubert\"", loadEdited("ast", {{"model_type", "hubert"}}));
+        EXPECT_ERROR(BadInput, "resnet, wav2vec2, whisper), but is \"hubert\"",
+                     loadEdited("ast", {{"model_type", "hubert"}}));
         EXPECT_ERROR(BadInput, "depths should be as long as hidden_sizes",
                      loadEdited("resnet-basic", {{"depths", {1}}}));
         EXPECT_ERROR(BadInput, "add_adapter", loadEdited("wav2vec2-base", {{"add_adapter", true}}));

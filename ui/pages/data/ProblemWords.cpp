@@ -58,6 +58,8 @@ constexpr auto Kinds = std::to_array<KindWords>({
     {.kind = "transcripts_unused", .one = "Transcripts are not used"},
     {.kind = "unclear_columns", .one = "Choose the columns"},
     {.kind = "label_guessed", .one = "Check the labels"},
+    {.kind = "input_guessed", .one = "Check the input"},
+    {.kind = "measured_label", .one = "Labels look like measurements"},
     {.kind = "label_lists", .one = "Labels look like lists"},
     {.kind = "times_ignored", .one = "Start and end times are not used"},
     {.kind = "one_recording", .one = "Only one recording"},
