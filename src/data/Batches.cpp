@@ -124,9 +124,9 @@ struct BatchLoader::State {
                                            ClipReader::Reuse reuse, const Prefetch& prefetch) const
     {
         auto cursor = std::make_shared<WindowCursor>(maker.clips(), std::move(rows));
-        auto produce = [this, cursor, batchSize, reuse](std::int64_t index, const std::stop_token& stop) {
+        auto produce = [this, cursor, count = batchSize, reuse](std::int64_t index, const std::stop_token& stop) {
             Batch batch;
-            for (const ClipWindows& part : cursor->take(index, batchSize, stop)) {
+            for (const ClipWindows& part : cursor->take(index, count, stop)) {
                 if (!stop.stop_requested()) {
                     readOrSkip(batch, dataset->entries[part.row], [&] { maker.addWindows(batch, part, reuse); });
                 }

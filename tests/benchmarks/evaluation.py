@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Shows that evaluation's memory is flat: `evaluation.py DATA`. DATA holds multi30k, and t5-small is downloaded.
 
-It translates 640 rows, those ten times over, and 640 rows of 64 tokens, each under a budget of 1 GiB, and prints a row of
-docs/benchmarks.md for each. It exits with 1 if one fails or passes the budget.
+It translates 640 rows, those ten times over, and 640 rows of 64 tokens, each under a budget of 1 GiB, and prints a row
+of docs/benchmarks.md for each. It exits with 1 if one fails or passes the budget.
 """
 
 import sys

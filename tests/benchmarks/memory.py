@@ -2,8 +2,9 @@
 """Holds the forecast and the budget to the system's own figures: `memory.py DATA [GROUP...] [--device D]`.
 
 DATA holds the sets that the cases name. Each case is planned, then run on random weights, and gives a row of
-docs/benchmarks.md. The groups are `jobs` and `text-jobs`, the reference jobs; `tuned`, on which the forecast's constants
-were set; and `unseen` and `text`, on which they were not. It exits with 1 if a run fails or passes its budget.
+docs/benchmarks.md. The groups are `jobs` and `text-jobs`, the reference jobs; `tuned`, on which the forecast's
+constants were set; and `unseen` and `text`, on which they were not. It exits with 1 if a run fails or passes its
+budget.
 """
 
 import argparse
@@ -100,7 +101,12 @@ GROUPS = {
         ("ResNet-101", "esc10", "1.5GiB", "batch_size 24 max_seconds 4"),
     ],
     "text-jobs": [
-        ("BioGPT", "pubmedqa", "6.5GiB", "preset biomedical max_length 256 max_eval_samples 16"),
+        (
+            "BioGPT",
+            "pubmedqa",
+            "6.5GiB",
+            "preset biomedical max_length 256 max_eval_samples 16 optimizer_offload false",
+        ),
         ("BioGPT", "pubmedqa", "4GiB", "preset biomedical max_length 256 max_eval_samples 16"),
         ("NLLB-600M", "paragraphs", "7GiB", "preset translation max_length 64 max_eval_samples 32"),
     ],

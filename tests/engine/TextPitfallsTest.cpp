@@ -57,14 +57,14 @@ private:
 };
 
 /// Of outputs, each with its reference.
-Scores transcriptScores(const std::vector<Texts>& pairs, const Options& options = {})
+Scores transcriptScores(const std::vector<TextPair>& pairs, const Options& options = {})
 {
     const Echo task({.options = options,
                      .task = TaskKind::SpeechRecognition,
                      .text = {.tokenizer = loadTokenizer(fixture("tokenizers/whisper"))}});
     const auto scorer = task.scorer({});
-    for (const Texts& pair : pairs) {
-        const PreparedExample example{.texts = pair};
+    for (const auto& [output, reference] : pairs) {
+        const PreparedExample example{.texts = {.input = output, .target = reference}};
         scorer->add({&example, 1});
     }
     return scorer->result().metrics;
@@ -277,8 +277,7 @@ private Q_SLOTS:
                                              {"max_steps", 1},
                                              {"max_new_tokens", 2}},
                                             {{"max_source_positions", 1500}, {"max_target_positions", 448}});
-        const RunOutline outline =
-            engine().outline(options, openDataset(options, DataUse::Training, {}).profile(), {}, Offers::None);
+        const RunOutline outline = outlineOf(options);
         QCOMPARE(std::ranges::count(outline.notices, "2 clips are left out", &Notice::title), 2);
 
         const fs::path run = train(options).folder;

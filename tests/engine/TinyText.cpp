@@ -1,5 +1,6 @@
 #include "tests/engine/TinyText.h"
 
+#include "data/OpenDataset.h"
 #include "engine/model/Saving.h"
 #include "formats/AtomicWrite.h"
 #include "metrics/OutputReader.h"
@@ -109,7 +110,7 @@ fs::path tinyTextModel(const QString& name, const ScratchFolder& scratch, const 
     return folder;
 }
 
-fs::path writePairs(const ScratchFolder& scratch, const std::vector<Texts>& pairs, const std::string& name,
+fs::path writePairs(const ScratchFolder& scratch, const std::vector<TextPair>& pairs, const std::string& name,
                     bool labelled)
 {
     std::string lines;
@@ -166,6 +167,11 @@ Options tinyTextRun(const QString& name, const ScratchFolder& scratch, const Opt
                                {"eval_steps", 1000},
                                {"save_steps", 1000}});
     return options.overriddenBy(changes);
+}
+
+RunOutline outlineOf(const Options& options)
+{
+    return engine().outline(options, openDataset(options, DataUse::Training, {}).profile(), {}, Offers::Always);
 }
 
 std::vector<WrittenOutput> outputsOf(const fs::path& run)

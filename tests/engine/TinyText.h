@@ -19,16 +19,24 @@ void addTextModelRows();
 /// Writes one of those, with its tokenizer and seeded weights, to the folder `model`.
 std::filesystem::path tinyTextModel(const QString& name, const ScratchFolder& scratch, const Json& configChanges = {});
 
+using TextPair = std::pair<std::string, std::string>;
+
 /// A table with the columns `en` and `de`, or with a `label`, `text` and `label`.
-std::filesystem::path writePairs(const ScratchFolder& scratch, const std::vector<Texts>& pairs,
+std::filesystem::path writePairs(const ScratchFolder& scratch, const std::vector<TextPair>& pairs,
                                  const std::string& name = "pairs", bool labelled = false);
 
 struct Utterance {
+    Utterance(std::string said, double length = 0.5)
+        : transcript(std::move(said))
+        , seconds(length)
+    {
+    }
+
     /// A tone of its own for each letter.
     Waveform sound() const;
 
     std::string transcript;
-    double seconds = 0.5;
+    double seconds;
 };
 
 /// A folder of clips, named by their places and with a .txt beside each.
@@ -40,6 +48,7 @@ std::filesystem::path writeSpeech(const ScratchFolder& scratch, const std::vecto
 Options tinyTextRun(const QString& name, const ScratchFolder& scratch, const Options& changes = {},
                     const Json& configChanges = {});
 
+RunOutline outlineOf(const Options& options);
 /// What the run's last checkpoint wrote in its evaluation, in the order of the data.
 std::vector<WrittenOutput> outputsOf(const std::filesystem::path& run);
 std::vector<Prediction> predictTexts(const Options& options, const std::vector<std::string>& texts);

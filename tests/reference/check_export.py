@@ -1,9 +1,9 @@
 """Holds an exported model to Transformers: `check_export.py HEADROOM FOLDER INPUT...`.
 
 The inputs are sound files, or for a model of text, texts. The folder must load with no missing, unused or misshapen
-weights. The Python in its model card is then run on each input, and must give the probabilities and labels, or the text,
-that `headroom predict` does. So must the card's use of PEFT, if it has one; a base model that is a folder must then be in
-the working folder.
+weights. The Python in its model card is then run on each input, and must give the probabilities and labels, or the
+text, that `headroom predict` does. So must the card's use of PEFT, if it has one; a base model that is a folder must
+then be in the working folder.
 """
 
 import json
@@ -31,7 +31,9 @@ def card_results(folder: Path, given: str) -> list[dict]:
     """The names that the card's code leaves behind; and again with the adapter in the merged model's place."""
     code, *adapter = card_code(folder)
     code = re.sub(r'"\.", "(clip\.wav|Your text\.)"', lambda _: f"{str(folder)!r}, {given!r}", code)
-    variants = [code] + [re.sub(r"^model = .*\n", lambda _, text=text: text, code, flags=re.MULTILINE) for text in adapter]
+    variants = [code] + [
+        re.sub(r"^model = .*\n", lambda _, text=text: text, code, flags=re.MULTILINE) for text in adapter
+    ]
     results = []
     for variant in variants:
         printed = []
@@ -50,7 +52,9 @@ def difference(ours: dict, theirs: dict) -> float:
         agree = set(theirs["printed"]) - {getattr(config, "background_label", None)} == set(ours["labels"])
     else:
         agree = theirs["printed"] == ours["label"]
-    gaps = [abs(ours["scores"][config.id2label[index]] - value) for index, value in enumerate(theirs["scores"].tolist())]
+    gaps = [
+        abs(ours["scores"][config.id2label[index]] - value) for index, value in enumerate(theirs["scores"].tolist())
+    ]
     return max(gaps) if agree else float("inf")
 
 

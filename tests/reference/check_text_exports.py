@@ -1,7 +1,7 @@
 """Trains a tiny model of each family of text and speech, and checks its export: `check_text_exports.py HEADROOM DATA`.
 
-DATA holds an4, multi30k, sms-spam and tatoeba. Transformers makes the models, with the tiny tokenizers of fixtures/. Each
-is trained whole, with LoRA, and from its config alone, and check_export.py then holds the export to Transformers.
+DATA holds an4, multi30k, sms-spam and tatoeba. Transformers makes the models, with the tiny tokenizers of fixtures/.
+Each is trained whole, with LoRA, and from its config alone, and check_export.py then holds the export to Transformers.
 """
 
 import contextlib

@@ -11,10 +11,8 @@ namespace fs = std::filesystem;
 namespace headroom::test {
 namespace {
 
-struct Phrase {
-    const char* english;
-    const char* german;
-};
+/// In English and in German.
+using Phrase = std::pair<const char*, const char*>;
 
 constexpr auto Subjects = std::to_array<Phrase>(
     {{"The owl", "Die Eule"}, {"A fox", "Ein Fuchs"}, {"My cat", "Meine Katze"}, {"The bear", "Der Bär"}});
@@ -37,10 +35,10 @@ fs::path writeSentences(const ScratchFolder& scratch, bool labelled)
     for (const Phrase& subject : Subjects) {
         for (const Phrase& verb : Verbs) {
             for (const Phrase& place : Places) {
-                const std::string sentence = fmt::format("{} {} {}.", subject.english, verb.english, place.english);
-                table += fmt::format("{},{}\n", sentence, verb.english);
+                const std::string sentence = fmt::format("{} {} {}.", subject.first, verb.first, place.first);
+                table += fmt::format("{},{}\n", sentence, verb.first);
                 english += sentence + '\n';
-                german += fmt::format("{} {} {}.\n", subject.german, verb.german, place.german);
+                german += fmt::format("{} {} {}.\n", subject.second, verb.second, place.second);
             }
         }
     }

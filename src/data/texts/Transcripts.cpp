@@ -138,6 +138,42 @@ std::vector<Problem> unusedClasses(const std::string& column)
              .severity = Severity::Info}};
 }
 
+/// Going by the options alone.
+bool isToClassify(const Options& options)
+{
+    const std::optional<TaskKind> task = chosenTask(options);
+    return task ? task == TaskKind::AudioClassification
+                : asksForClasses(options) || caseless(options.text("label_column")) == NoColumn;
+}
+
+/// Of annotated recordings, whose windows can only be classified.
+void requireNoTask(std::optional<TaskKind> task, const std::filesystem::path& root)
+{
+    if (task) {
+        throw badInput("{} holds annotated recordings, whose windows can only be classified. For {}, cut them into "
+                       "a clip for each transcript.",
+                       root.string(), infoOf(*task).name);
+    }
+}
+
+/// One is enough if they were asked for, and else half of the clips must have one.
+bool areEnough(const std::vector<std::string>& sidecars, bool askedFor)
+{
+    const std::int64_t found = std::ssize(sidecars) - std::ranges::count(sidecars, std::string());
+    return found > (askedFor ? 0 : (std::ssize(sidecars) - 1) / 2);
+}
+
+/// The column to take where none is named for transcripts. `sidecars` is null if there are too few.
+std::string unnamedTranscripts(Listing& listing, const std::vector<std::string>* sidecars,
+                               const std::filesystem::path& root, const Job& job)
+{
+    if (sidecars == nullptr) {
+        return listing.firstOf(std::array<std::string_view, 2>{"label", "target"});
+    }
+    addSidecarColumn(listing, *sidecars, root, job);
+    return std::string(SidecarColumn);
+}
+
 } // namespace
 
 TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options& options, const Job& job)
@@ -145,23 +181,18 @@ TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options&
     const std::optional<TaskKind> task = chosenTask(options);
     const std::string named = options.text("label_column");
     TextRoles classes{.task = TaskKind::AudioClassification};
-    if (task ? task == classes.task : asksForClasses(options) || caseless(named) == NoColumn) {
+    if (isToClassify(options)) {
         return classes;
     }
     if (!listing.annotations.empty()) {
-        if (task) {
-            throw badInput("{} holds annotated recordings, whose windows can only be classified. For {}, cut them into "
-                           "a clip for each transcript.",
-                           tree.root.string(), infoOf(*task).name);
-        }
+        requireNoTask(task, tree.root);
         return classes;
     }
 
     const std::vector<std::string> names = listing.columnNames();
     const bool namesSidecars = listing.find(named) == nullptr && (named == SidecarColumn || named.ends_with("txt"));
     const std::vector<std::string> sidecars = sidecarsOf(listing, tree);
-    const std::int64_t found = std::ssize(sidecars) - std::ranges::count(sidecars, std::string());
-    const bool hasSidecars = found > (task || namesSidecars ? 0 : (std::ssize(sidecars) - 1) / 2);
+    const bool hasSidecars = areEnough(sidecars, /*askedFor=*/task || namesSidecars);
 
     TextRoles speech{.task = TaskKind::SpeechRecognition};
     if (named.empty()) {
@@ -181,11 +212,8 @@ TextRoles findTranscripts(Listing& listing, const FileTree& tree, const Options&
         return task || holdsTranscripts(listing.columns[place]) ? speech : classes;
     }
 
-    if (speech.label.empty() && hasSidecars) {
-        addSidecarColumn(listing, sidecars, tree.root, job);
-        speech.label = SidecarColumn;
-    } else if (speech.label.empty()) {
-        speech.label = listing.firstOf(std::array<std::string_view, 2>{"label", "target"});
+    if (speech.label.empty()) {
+        speech.label = unnamedTranscripts(listing, hasSidecars ? &sidecars : nullptr, tree.root, job);
     }
     return speech;
 }

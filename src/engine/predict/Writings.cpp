@@ -60,8 +60,8 @@ public:
         const std::vector<Generated> outputs = m_task->write(m_pieces, /*findsLoss=*/false).outputs;
         for (std::size_t piece = 0; piece < outputs.size(); ++piece) {
             const std::string words = m_task->textOf(outputs[piece]);
-            const std::string before = m_said.text.value_or("");
-            m_said.text = before + (before.empty() || words.empty() ? "" : " ") + words;
+            std::string& said = m_said.text ? *m_said.text : m_said.text.emplace();
+            said += said.empty() || words.empty() ? words : ' ' + words;
             m_said.hitLimit = m_said.hitLimit || outputs[piece].hitLimit;
             if (m_endsClip[piece]) {
                 m_said.input = m_dataset.entries[m_pieces[piece].row].id;

@@ -128,6 +128,9 @@ Framing::Framing(const ModelSource& source, const Options& options, const TextPr
         }
     } else if (source.family->modelType == "whisper") {
         languages = whispersLanguage(source, options);
+    } else if (source.task == TaskKind::TextToText) { // they choose only the columns and the prefix
+        settled = {{"source_lang", firstOf({options.text("source_lang"), texts.inputLanguage})},
+                   {"target_lang", firstOf({options.text("target_lang"), texts.targetLanguage})}};
     }
     for (const auto& [option, code] :
          {std::pair("source_lang", languages.sourceLanguage), std::pair("target_lang", languages.targetLanguage)}) {

@@ -113,9 +113,9 @@ std::string whatItDoes(const RunSetup& setup, const Dataset& dataset, const Labe
     const GenerationSettings& search = setup.text.generation;
     return fmt::format(
         "It {}, and {}.{}", input,
-        setup.text.generates()
-            ? fmt::format("writes up to {}, with {}", countOf(search.maxTokens, "token"), countOf(search.beams, "beam"))
-            : "spells what is said",
+        setup.text.generates() ? fmt::format("writes with {}; in its evaluation, at most {}",
+                                             countOf(search.beams, "beam"), countOf(search.maxTokens, "token"))
+                               : "spells what is said",
         task.hears && setup.options.flag("normalize_text") ? " Its WER and CER take no account of case or punctuation."
                                                            : "");
 }
