@@ -2,7 +2,6 @@
 
 #include "core/Error.h"
 #include "core/Random.h"
-#include "core/Units.h"
 #include "data/Augmentation.h"
 #include "data/ExampleMaker.h"
 #include "data/Prefetcher.h"
@@ -49,6 +48,30 @@ void readOrSkip(Batch& batch, const Entry& entry, const std::function<void()>& r
         }
         batch.skipped.push_back({.kind = "unreadable", .item = entry.id, .message = error.what()});
     }
+}
+
+using Rows = std::vector<std::int64_t>;
+
+/// Batches of texts also hold at most an eighth more than the mean. Otherwise, once sorted, the more rows there are the
+/// more long ones would meet, and memory would grow with the data.
+std::vector<Rows> inBatches(const Dataset& dataset, const Rows& rows, std::int64_t batchSize, bool boundsTexts)
+{
+    double bytes = 0;
+    for (const std::int64_t row : rows) {
+        bytes += static_cast<double>(dataset.entries[row].textBytes);
+    }
+    const double mostBytes = 1.125 * static_cast<double>(batchSize) * bytes / static_cast<double>(rows.size());
+    std::vector<Rows> batches;
+    for (const std::int64_t row : rows) {
+        const auto own = static_cast<double>(dataset.entries[row].textBytes);
+        if (batches.empty() || std::ssize(batches.back()) == batchSize || (boundsTexts && bytes + own > mostBytes)) {
+            batches.emplace_back();
+            bytes = 0;
+        }
+        batches.back().push_back(row);
+        bytes += own;
+    }
+    return batches;
 }
 
 /// For batches whose number is not known beforehand: it ends at the first that has nothing in it.
@@ -136,15 +159,14 @@ struct BatchLoader::State {
         return std::make_unique<UntilEmpty>(prefetch, std::move(produce));
     }
 
-    std::unique_ptr<BatchStream> wholesOf(std::vector<std::int64_t> rows, std::int64_t batchSize,
-                                          ClipReader::Reuse reuse, const Prefetch& prefetch) const
+    std::unique_ptr<BatchStream> wholesOf(std::vector<Rows> batches, ClipReader::Reuse reuse,
+                                          const Prefetch& prefetch) const
     {
-        const std::int64_t count = divideUp(std::ssize(rows), batchSize);
-        auto produce = [this, rows = std::move(rows), batchSize, reuse](std::int64_t index,
-                                                                        const std::stop_token& stop) {
-            const auto rest = std::span(rows).subspan(index * batchSize);
-            return counted(batchOf(rest.first(std::min(batchSize, std::ssize(rest))), stop,
-                                   [&](std::int64_t place) { return maker.forScoring(rest[place], reuse); }));
+        const std::int64_t count = std::ssize(batches);
+        auto produce = [this, batches = std::move(batches), reuse](std::int64_t index, const std::stop_token& stop) {
+            const Rows& rows = batches[index];
+            return counted(
+                batchOf(rows, stop, [&](std::int64_t place) { return maker.forScoring(rows[place], reuse); }));
         };
         return std::make_unique<Prefetcher>(count, prefetch, std::move(produce));
     }
@@ -188,14 +210,16 @@ std::unique_ptr<BatchStream> BatchLoader::evaluation(std::int64_t batchSize, con
     if (dataset.task == TaskKind::AudioClassification) {
         return m_state->windowsOf(std::move(rows), batchSize, reuse, prefetch);
     }
-    if (m_state->generates && order == Order::Quickest) {
+    const bool sorts = m_state->generates && order == Order::Quickest;
+    if (sorts) {
         // The longest first, so that a lack of memory shows at once. A shard's clips stay together, to be read once.
         std::ranges::stable_sort(rows, {}, [&](std::int64_t row) {
             const Entry& entry = dataset.entries[row];
             return std::pair(entry.portion == Portion::Row ? entry.block : 0, -entry.textBytes);
         });
     }
-    return m_state->wholesOf(std::move(rows), batchSize, reuse, prefetch);
+    return m_state->wholesOf(inBatches(dataset, rows, batchSize, sorts && !infoOf(dataset.task).hears), reuse,
+                             prefetch);
 }
 
 } // namespace headroom

@@ -84,6 +84,35 @@ private Q_SLOTS:
         }
     }
 
+    void batchesComeLongestFirstAndDoNotGrowWithTheData()
+    {
+        const ScratchFolder scratch;
+        const TextRecipe recipe = outlineOf(tinyTextRun("t5", scratch)).text;
+        const auto fullestBatch = [&](int times) {
+            std::vector<TextPair> pairs;
+            for (int row = 0; row < 40 * times; ++row) {
+                pairs.emplace_back(std::string(row % 40 == 7 ? 100 : 10 + (row % 40), 'a'), "ein hund");
+            }
+            const Options options{{"data", writePairs(scratch, pairs).string()}};
+            const Dataset dataset = openDataset(options, DataUse::Evaluation, {});
+            const BatchLoader loader(dataset, {}, options, recipe);
+            const auto batches = loader.evaluation(8);
+            std::vector<std::size_t> lengths;
+            std::size_t fullest = 0;
+            while (const std::optional<Batch> batch = batches->next()) {
+                std::size_t bytes = 0;
+                for (const PreparedExample& example : batch->examples) {
+                    bytes += lengths.emplace_back(example.texts.input.size());
+                }
+                fullest = std::max(fullest, bytes);
+            }
+            return lengths.size() == pairs.size() && std::ranges::is_sorted(lengths, std::greater{}) ? fullest : 0;
+        };
+        QCOMPARE_GT(fullestBatch(1), 200U);
+        QCOMPARE_GT(fullestBatch(10), 200U);
+        QCOMPARE_LT(fullestBatch(10), fullestBatch(1) * 11 / 10);
+    }
+
     void theForecastFollowsTheBeamsAndTheLimit()
     {
         const ScratchFolder scratch;
