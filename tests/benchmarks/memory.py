@@ -2,9 +2,9 @@
 """Holds the forecast and the budget to the system's own figures: `memory.py DATA [GROUP...] [--device D]`.
 
 DATA holds the sets that the cases name. Each case is planned, then run on random weights, and gives a row of
-docs/benchmarks.md. The groups are `jobs` and `text-jobs`, the reference jobs; `tuned`, on which the forecast's
-constants were set; and `unseen` and `text`, on which they were not. It exits with 1 if a run fails or passes its
-budget.
+docs/benchmarks.md. The groups are `jobs` and `text-jobs`, the reference jobs; `tuned` and `text`, on which the
+forecast was developed; and `unseen` and `text-unseen`, on which it was not. It exits with 1 if a run fails or passes
+its budget.
 """
 
 import argparse
@@ -123,6 +123,20 @@ GROUPS = {
         ("Whisper-tiny", "an4", "least", "batch_size 2 method lora num_beams 3"),
         ("wav2vec2-CTC", "an4", "auto", "batch_size 4"),
         ("wav2vec2-CTC", "an4", "least", "batch_size 4 method lora"),
+    ],
+    "text-unseen": [
+        ("BERT", "pubmedqa", "2GiB", "batch_size 3 max_length 384"),
+        ("BERT", "pubmedqa", "auto", "batch_size 8 max_length 96 method head"),
+        ("DistilGPT2", "pubmedqa", "least", "batch_size 2 max_length 512"),
+        ("DistilGPT2", "sms-spam", "auto", "batch_size 24 method lora lora_rank 32"),
+        ("BioGPT", "sms-spam", "auto", "batch_size 4 max_length 48 method head"),
+        ("t5-small", "paragraphs", "auto", "batch_size 4 max_length 96"),
+        ("t5-small", "multi30k", "least", "batch_size 12 method lora num_beams 5 max_eval_samples 32"),
+        ("t5-small", "paragraphs", "auto", "batch_size 1 max_length 48 method lora num_beams 2 max_eval_samples 64"),
+        ("NLLB-600M", "multi30k", "least", "batch_size 2 max_length 24 method lora num_beams 2"),
+        ("Whisper-tiny", "fleurs", "900MiB", "batch_size 3"),
+        ("wav2vec2-CTC", "fleurs", "auto", "batch_size 1 method head"),
+        ("wav2vec2-CTC", "an4", "1.5GiB", "batch_size 3 freeze_feature_encoder false"),
     ],
 }
 
