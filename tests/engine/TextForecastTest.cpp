@@ -89,9 +89,9 @@ private Q_SLOTS:
         const ScratchFolder scratch;
         const TextRecipe recipe = outlineOf(tinyTextRun("t5", scratch)).text;
         const auto fullestBatch = [&](int times) {
-            std::vector<TextPair> pairs;
-            for (int row = 0; row < 40 * times; ++row) {
-                pairs.emplace_back(std::string(row % 40 == 7 ? 100 : 10 + (row % 40), 'a'), "ein hund");
+            std::vector<TextPair> pairs(std::size_t{40} * times);
+            for (std::size_t row = 0; row < pairs.size(); ++row) {
+                pairs[row] = {std::string(row % 40 == 7 ? 100 : 10 + (row % 40), 'a'), "ein hund"};
             }
             const Options options{{"data", writePairs(scratch, pairs).string()}};
             const Dataset dataset = openDataset(options, DataUse::Evaluation, {});
