@@ -1,6 +1,7 @@
 // Dataset::profile(): what the engine is told of a data set before it reads any.
 
 #include "data/Dataset.h"
+#include "data/LengthSpread.h"
 
 #include <algorithm>
 #include <numeric>
@@ -106,16 +107,13 @@ DataProfile Dataset::profile() const
                         .trainExamples = std::ssize(train),
                         .evalExamples = std::ssize(evaluated),
                         .longClipSeconds = lengths.empty() ? 0 : lengths[((lengths.size() * 95) - 1) / 100],
+                        .clipSeconds = evenRanks(lengths),
                         .longestEvalSeconds = evaluated.empty() ? 0 : evaluated.back(),
                         .evalLengths = ranksOf(evaluated),
                         .multiLabel = multiLabel,
                         .calls = callBandsOf(*this),
                         .task = task,
                         .texts = texts ? textProfileOf(*this) : nullptr};
-    const std::size_t ranks = std::min(lengths.size(), MostRanks);
-    for (std::size_t rank = 0; rank < ranks; ++rank) {
-        profile.clipSeconds.push_back(lengths[rank * (lengths.size() - 1) / std::max<std::size_t>(ranks - 1, 1)]);
-    }
     for (const Entry& entry : entries) {
         if (entry.split != Split::Unused) {
             profile.lengthsGuessed = profile.lengthsGuessed || entry.estimated;

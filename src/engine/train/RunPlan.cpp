@@ -54,9 +54,8 @@ RunPlan::RunPlan(const Options& options, const DataProfile& data)
     , greaterIsBetter(options.optionalFlag("greater_is_better").value_or(metricInfo(bestMetric).greaterIsBetter))
     , reusesBackbone(headroom::reusesBackbone(options))
 {
-    if (std::ranges::count(metricsOf(data.task), bestMetric) == 0) {
-        auto own = metricsOf(data.task) |
-                   std::views::filter([](std::string_view name) { return metricInfo(name).ranksModels; });
+    if (const auto ranks = [&data](std::string_view name) { return canRank(name, data.task); }; !ranks(bestMetric)) {
+        auto own = metricsOf(data.task) | std::views::filter(ranks);
         throw badInput("metric_for_best_model is {}, which {} does not have. Choose one of {}.", bestMetric,
                        infoOf(data.task).name, fmt::join(own, ", "));
     }
