@@ -18,6 +18,8 @@ endfunction()
 
 headroom_find(SndFile sndfile.h sndfile)
 headroom_find(Soxr soxr.h soxr)
+headroom_find(Png png.h png16 png)
+headroom_find(Jpeg turbojpeg.h turbojpeg)
 headroom_find(AvFormat libavformat/avformat.h avformat)
 headroom_find(AvCodec libavcodec/avcodec.h avcodec)
 headroom_find(AvUtil libavutil/avutil.h avutil)

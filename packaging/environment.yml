@@ -9,6 +9,8 @@ dependencies:
   - libsndfile=1.2.2
   - soxr=0.1.3
   - ffmpeg=8.1
+  - libpng=1.6
+  - libjpeg-turbo=3
   - libparquet=24
   - fftw=3.3
   - libzip=1.12

@@ -2,13 +2,13 @@ set(standard_headers <algorithm> <chrono> <filesystem> <functional> <map> <memor
     <stop_token> <string> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp>)
 
 # Everything that needs neither Qt nor libtorch. tools/check-includes.sh keeps its folders in layers.
-headroom_sources(base_sources core system formats hub audio text data metrics runs)
+headroom_sources(base_sources core system formats hub audio image text data metrics runs)
 add_library(headroom_base STATIC ${base_sources})
 target_include_directories(headroom_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(headroom_base PRIVATE HEADROOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headroom_base
     PUBLIC nlohmann_json::nlohmann_json fmt::fmt Threads::Threads
-    PRIVATE SndFile Soxr Fftw Zip Pcre2 SentencePiece ICU::uc CURL::libcurl OpenSSL::Crypto ${CMAKE_DL_LIBS})
+    PRIVATE SndFile Png Jpeg Soxr Fftw Zip Pcre2 SentencePiece ICU::uc CURL::libcurl OpenSSL::Crypto ${CMAKE_DL_LIBS})
 headroom_precompile(headroom_base ${standard_headers})
 headroom_embed(headroom_base presets models)
 

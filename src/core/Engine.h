@@ -33,6 +33,13 @@ struct CallBand {
     double highest = 0;
 };
 
+/// The sizes of a data set's images.
+struct ImageProfile {
+    ImageSize usual;            ///< of the median area
+    ImageSize largest;          ///< the greatest width and the greatest height, of the training images
+    ImageSize largestEvaluated; ///< likewise
+};
+
 /// The little that setting up a run needs to know about its data.
 struct DataProfile {
     std::vector<std::string> classes;
@@ -49,7 +56,8 @@ struct DataProfile {
     std::vector<CallBand> calls;
     int highestSampleRate = 0; ///< Hz
     TaskKind task = TaskKind::AudioClassification;
-    std::shared_ptr<const TextProfile> texts; ///< null for audio classification
+    std::shared_ptr<const TextProfile> texts; ///< null for a task that has none
+    ImageProfile images;
 };
 
 /// What some options come to on some data.
@@ -57,7 +65,7 @@ struct RunOutline {
     Options options; ///< with the model's defaults filled in
     std::string modelTitle;
     std::string kind;   ///< as withDefaults() takes it
-    AudioRecipe recipe; ///< blank for a model of text
+    AudioRecipe recipe; ///< blank for a model that does not hear
     std::int64_t parameters = 0;
     std::int64_t trainableParameters = 0;
     std::int64_t stepsPerEpoch = 0;
@@ -71,6 +79,7 @@ struct RunOutline {
     TextRecipe text;
     TokenLengths inputTokens; ///< of the training and validation examples together
     TokenLengths targetTokens;
+    ImageRecipe image;
 };
 
 struct EngineInfo {
@@ -87,6 +96,8 @@ struct Evaluation {
     Scores metrics;
     std::vector<float> thresholds; ///< with several labels a clip, those at which the classes were scored
     std::string splitMethod;       ///< which examples they were, in a few words; only Engine::evaluate says
+    /// For segmentation: each class's IoU, or nothing for one that is in neither the truth nor the predictions.
+    std::vector<std::pair<std::string, std::optional<double>>> iouByClass;
 };
 
 struct Prediction {
@@ -99,13 +110,17 @@ struct Prediction {
     std::string error;               ///< why the input could not be read; there are then no scores
     std::optional<std::string> text; ///< what a model that is no classifier wrote, in place of scores
     bool hitLimit = false;           ///< that text was cut off at `max_new_tokens`
+    std::filesystem::path mask; ///< the PNG written for an image; `scores` are then its classes' shares of the pixels
+    TaskKind task = TaskKind::AudioClassification;
 };
 
 /// What to predict for.
 struct PredictionInputs {
-    std::vector<std::filesystem::path>
-        paths; ///< files and folders: of sound, or for a model of text, of one input a line
+    /// Files and folders: of sound, of images, or for a model of text, of one input a line.
+    std::vector<std::filesystem::path> paths;
     std::vector<std::string> texts;
+    std::filesystem::path maskFolder; ///< where the masks of images go
+    bool overwritesMasks = false;
 };
 
 /// When a forecast comes with offers, each of which is a forecast of its own.

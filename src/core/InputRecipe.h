@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/Pixels.h"
+
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -59,6 +62,16 @@ struct TextRecipe {
     std::int64_t frameSamples = 0;
     std::int64_t hopSamples = 0;
     bool isStandIn = false; ///< the model's own tokenizer could not be had, so each byte is a token
+};
+
+/// How an image becomes a model's input: image/Resize.h stretches it to `size`, and each channel, from 0 to 1, becomes
+/// (x - mean) / deviation. As SegformerImageProcessor.
+struct ImageRecipe {
+    ImageSize size;
+    std::array<double, 3> mean{0, 0, 0};
+    std::array<double, 3> deviation{1, 1, 1};
+
+    bool operator==(const ImageRecipe&) const = default;
 };
 
 } // namespace headroom

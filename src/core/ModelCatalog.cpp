@@ -62,6 +62,18 @@ std::span<const CatalogModel> modelCatalog()
          .suits = "Translation among 200 languages. For non-commercial use.",
          .parameters = 615'073'792,
          .tasks = {TextToText}},
+        {.name = "nvidia/mit-b0",
+         .title = "SegFormer b0",
+         .kind = "segformer",
+         .suits = "Small and quick. Pretrained on ImageNet. For non-commercial use.",
+         .parameters = 3'319'392,
+         .tasks = {ImageSegmentation}},
+        {.name = "nvidia/mit-b2",
+         .title = "SegFormer b2",
+         .kind = "segformer",
+         .suits = "More exact, and wants a GPU. For non-commercial use.",
+         .parameters = 24'196'288,
+         .tasks = {ImageSegmentation}},
     });
     return models;
 }

@@ -101,6 +101,7 @@ std::span<const OptionSpec> optionTable()
         add(OptionGroup::Data, data());
         add(OptionGroup::Audio, audio());
         add(OptionGroup::Text, text());
+        add(OptionGroup::Image, image());
         add(OptionGroup::Model, model());
         add(OptionGroup::Training, training());
         add(OptionGroup::Schedule, schedule());

@@ -14,6 +14,9 @@ Rows data();
 Rows audio();
 Rows text();
 
+// OptionRowsOfImages.cpp
+Rows image();
+
 // OptionRowsOfTraining.cpp
 Rows model();
 Rows training();

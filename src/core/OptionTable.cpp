@@ -8,12 +8,6 @@
 #include <iterator>
 
 namespace headroom {
-namespace {
-
-/// Names that are reserved for tasks that Headroom does not have yet.
-constexpr auto ReservedNames = std::to_array<std::string_view>({"ignore_index", "image_size"});
-
-} // namespace
 
 bool OptionSpec::appliesTo(TaskKind task) const
 {
@@ -22,8 +16,9 @@ bool OptionSpec::appliesTo(TaskKind task) const
 
 std::string_view nameOf(OptionGroup group)
 {
-    constexpr auto Names = std::to_array<std::string_view>(
-        {"Data", "Audio", "Text", "Model", "Training", "Schedule", "Evaluation", "Augmentation", "Memory", "Output"});
+    constexpr auto Names =
+        std::to_array<std::string_view>({"Data", "Audio", "Text", "Images", "Model", "Training", "Schedule",
+                                         "Evaluation", "Augmentation", "Memory", "Output"});
     return Names.at(static_cast<std::size_t>(group));
 }
 
@@ -40,9 +35,6 @@ const OptionSpec& optionSpec(std::string_view name)
         return *spec;
     }
     const std::string spelled = withUnderscores(name);
-    if (std::ranges::find(ReservedNames, spelled) != ReservedNames.end()) {
-        throw badInput("This release of Headroom does not have the option {}.", spelled);
-    }
     std::vector<std::string_view> names;
     std::ranges::transform(optionTable(), std::back_inserter(names), &OptionSpec::name);
     throw badInput("There is no option named {}.{}", name, suggestName(spelled, names));

@@ -19,6 +19,7 @@ enum class OptionGroup : std::uint8_t {
     Data,
     Audio,
     Text,
+    Image,
     Model,
     Training,
     Schedule,

@@ -30,6 +30,7 @@ Options withDefaults(const Options& chosen, std::string_view kind)
     apply(fmt::format("{}/{}", kind, task.name));
     if (kind != "small-cnn" && chosen.flag("from_scratch")) {
         apply("from_scratch");
+        apply(fmt::format("from_scratch/{}", kind));
     }
     apply(defaults.overriddenBy(chosen).text("method"));
     return defaults.overriddenBy(chosen);

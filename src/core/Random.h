@@ -8,7 +8,20 @@
 namespace headroom {
 
 /// What a draw is for, so that no two uses of one seed are correlated. Stored runs depend on the values: only append.
-enum class Stream : std::uint8_t { Split, Subset, Order, Augment, Mixup, Weights, Dropout, LayerDrop, Mask, Demo };
+enum class Stream : std::uint8_t {
+    Split,
+    Subset,
+    Order,
+    Augment,
+    Mixup,
+    Weights,
+    Dropout,
+    LayerDrop,
+    Mask,
+    Demo,
+    DropPath,
+    Bootstrap
+};
 
 /// SplitMix64 with distributions of its own, because the standard library's differ between implementations.
 /// It is named by a place, such as {step, example}, so a draw never depends on which thread came first.

@@ -38,6 +38,13 @@ constexpr auto Tasks = std::to_array<TaskInfo>({
      .noun = "pair",
      .model = "google-t5/t5-small",
      .bestMetric = "bleu"},
+    {.kind = TaskKind::ImageSegmentation,
+     .name = "image-segmentation",
+     .title = "Image segmentation",
+     .noun = "image",
+     .model = "nvidia/mit-b0",
+     .bestMetric = "mean_iou",
+     .segments = true},
 });
 
 } // namespace

@@ -9,17 +9,31 @@ namespace headroom {
 
 class Options;
 
-enum class TaskKind : std::uint8_t { AudioClassification, SpeechRecognition, TextClassification, TextToText };
+enum class TaskKind : std::uint8_t {
+    AudioClassification,
+    SpeechRecognition,
+    TextClassification,
+    TextToText,
+    ImageSegmentation
+};
 
 struct TaskInfo {
     TaskKind kind = TaskKind::AudioClassification;
     std::string_view name;       ///< the value of the `task` option
     std::string_view title;      ///< "Speech recognition"
-    std::string_view noun;       ///< what one example is called: "clip", "text", "pair"
+    std::string_view noun;       ///< what one example is called: "clip", "text", "pair", "image"
     std::string_view model;      ///< where neither the options nor the preset name one
     std::string_view bestMetric; ///< likewise
-    bool hears = false;          ///< its input is sound, and else text
-    bool classifies = false;     ///< its output is a class, and else text
+    bool hears = false;          ///< its input is sound
+    bool classifies = false;     ///< its output is a class
+    bool segments = false;       ///< its input is an image, and its output a class for each pixel
+
+    /// Whether its input is text.
+    constexpr bool reads() const { return !hears && !segments; }
+    /// Whether its output is text.
+    constexpr bool writes() const { return !classifies && !segments; }
+    constexpr bool hasTexts() const { return reads() || writes(); }
+    constexpr bool hasClasses() const { return !writes(); }
 };
 
 std::span<const TaskInfo> taskTable();

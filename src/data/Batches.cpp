@@ -173,7 +173,7 @@ struct BatchLoader::State {
 };
 
 BatchLoader::BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options,
-                         const TextRecipe& text)
+                         const TextRecipe& text, const ImageRecipe& /*image*/)
     : m_state(new State{.dataset = &dataset,
                         .order = {.seed = static_cast<std::uint64_t>(options.integer("seed")),
                                   .batchSize = options.integer("batch_size"),

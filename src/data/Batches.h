@@ -4,6 +4,7 @@
 #include "core/InputRecipe.h"
 #include "core/Options.h"
 #include "data/Dataset.h"
+#include "image/Image.h"
 
 #include <cstdint>
 #include <memory>
@@ -34,8 +35,11 @@ struct PreparedExample {
     std::int64_t windows = 1;
     std::vector<std::int64_t> tokens;       ///< in place of `input`, for a model of text
     std::vector<std::int64_t> targetTokens; ///< in place of `target`, for a model that writes
-    std::string id;                         ///< this and the texts only where what it writes is scored
+    std::string id;                         ///< this and the texts only where what it writes or segments is scored
     Texts texts;
+    Image image; ///< in place of `input`, for a model of images, and at its size
+    /// In place of `target`: at the image's size for training, and else at its own. It has no labels for predicting.
+    Mask mask;
 
     /// Of the input, in frames or tokens.
     std::int64_t length() const { return tokens.empty() ? input.frames : std::ssize(tokens); }
@@ -84,7 +88,8 @@ public:
 class BatchLoader {
 public:
     /// Reads `seed`, `batch_size`, `shuffle`, `channel`, `method` and the augmentation options.
-    BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options, const TextRecipe& text = {});
+    BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options, const TextRecipe& text = {},
+                const ImageRecipe& image = {});
     ~BatchLoader();
     BatchLoader(const BatchLoader&) = delete;
     BatchLoader& operator=(const BatchLoader&) = delete;

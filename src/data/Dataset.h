@@ -15,6 +15,8 @@
 
 namespace headroom {
 
+struct ImageData;
+
 /// Unused examples are in the data but in neither part of this run: a test split beside a validation split, or those
 /// past `max_train_samples`.
 enum class Split : std::uint8_t { Train, Validation, Unused };
@@ -23,7 +25,7 @@ enum class Split : std::uint8_t { Train, Validation, Unused };
 enum class Portion : std::uint8_t {
     File,
     Window,
-    Row,  ///< of a Parquet shard, with its sound
+    Row,  ///< of a Parquet shard, with its sound or its image
     Line, ///< of any table or text file, and with no sound
 };
 
@@ -47,6 +49,8 @@ struct Entry {
     std::vector<int> otherLabels; ///< with several labels a clip, those after `label`, rising
     std::int64_t textPlace = -1;  ///< in Dataset::texts; negative if it has no text
     std::int64_t textBytes = 0;   ///< of its input and target together
+    ImageSize image;              ///< upright. An image's labels are the classes in its mask.
+    std::string mask;             ///< the id of its mask's file; empty if it has none, or a row holds it
 
     /// The id of the file that holds it.
     std::string_view file() const;
@@ -126,11 +130,12 @@ struct Dataset {
     /// Every label in the data, as it was before the edits and `classes`.
     std::vector<std::string> originalClasses;
     std::vector<std::string> excluded; ///< the ids that `exclude` took out
-    /// Only a task that classifies has classes and labels, and only one that hears has `audio` and a reader.
+    /// A task that writes has no classes or labels, and only one that hears has `audio` and a reader.
     TaskKind task = TaskKind::AudioClassification;
-    std::shared_ptr<const TextStore> texts; ///< null for audio classification
+    std::shared_ptr<const TextStore> texts; ///< null for a task that has none
     std::string inputLanguage;              ///< as TextProfile's
     std::string targetLanguage;
+    std::shared_ptr<const ImageData> images; ///< null but for segmentation; see data/images/ImageData.h
 
     std::vector<std::int64_t> rowsOf(Split split) const;
     /// Examples of each class. One with several labels counts for each.

@@ -60,7 +60,7 @@ struct Measured {
 } // namespace
 
 InputSizes::InputSizes(const AudioRecipe& recipe, const DataProfile& data, const Options& options,
-                       const TextRecipe& text, const TokenCounts& counts)
+                       const TextRecipe& text, const TokenCounts& counts, const ImageRecipe& /*image*/)
     : m_examples(std::max<std::int64_t>(data.trainExamples, 1))
     , m_mostEvalWindows(data.evalExamples)
 {

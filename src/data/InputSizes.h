@@ -16,6 +16,8 @@ struct BatchShape {
     std::vector<std::int64_t> inputs;  ///< frames or tokens
     std::vector<std::int64_t> targets; ///< tokens; 0 for a classifier
     std::int64_t width = 1;            ///< floats in a frame
+    ImageSize image;
+    ImageSize mask;
 
     auto operator<=>(const BatchShape&) const = default;
 };
@@ -25,7 +27,7 @@ class InputSizes {
 public:
     /// `counts` are those of the examples that the run keeps, if it has texts.
     InputSizes(const AudioRecipe& recipe, const DataProfile& data, const Options& options, const TextRecipe& text = {},
-               const TokenCounts& counts = {});
+               const TokenCounts& counts = {}, const ImageRecipe& image = {});
 
     BatchShape worstTrained(std::int64_t examples) const;
     BatchShape usualTrained(std::int64_t examples) const;
@@ -47,6 +49,7 @@ public:
 
 private:
     void measureClips(const AudioRecipe& recipe, const DataProfile& data, const Options& options);
+    void measureImages(const ImageRecipe& recipe, const DataProfile& data);
     /// The most frames or tokens that the inputs of this many training examples can have together.
     std::int64_t mostFrames(std::int64_t examples) const;
 
@@ -56,6 +59,8 @@ private:
     std::int64_t m_width = 1;
     std::int64_t m_frameBytes = sizeof(std::int64_t);
     std::int64_t m_decodingBytes = 0; ///< what preparing one example takes for a moment
+    ImageSize m_image;                ///< as the model takes them
+    ImageProfile m_images;            ///< as they are in the data
     bool m_mixes = false;             ///< mixup copies each batch as it is prepared
 };
 

@@ -24,6 +24,8 @@ constexpr auto Metrics = std::to_array<MetricInfo>({
     {.name = "chrf", .title = "chrF", .decimals = 1},
     {.name = "wer", .title = "WER", .greaterIsBetter = false, .shownAsPercent = true},
     {.name = "cer", .title = "CER", .greaterIsBetter = false, .shownAsPercent = true},
+    {.name = "mean_iou", .title = "Mean IoU", .shownAsPercent = true},
+    {.name = "mean_iou_per_image", .title = "Mean IoU per image", .shownAsPercent = true},
     {.name = "gen_len", .title = "Tokens an output", .decimals = 1, .ranksModels = false},
     {.name = "hit_limit", .title = "Outputs cut off", .decimals = 0, .ranksModels = false},
 });

@@ -14,6 +14,11 @@ std::span<const std::string_view> metricsOf(TaskKind task)
     static constexpr auto OfTexts = std::to_array<std::string_view>({"bleu", "chrf", "loss", "gen_len", "hit_limit"});
     static constexpr auto OfTranscripts =
         std::to_array<std::string_view>({"wer", "cer", "loss", "gen_len", "hit_limit"});
+    static constexpr auto OfMasks =
+        std::to_array<std::string_view>({"mean_iou", "mean_iou_per_image", "accuracy", "loss"});
+    if (infoOf(task).segments) {
+        return OfMasks;
+    }
     if (infoOf(task).classifies) {
         return OfClasses;
     }

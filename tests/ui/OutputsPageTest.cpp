@@ -1,10 +1,12 @@
 #include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/DataDesk.h"
+#include "tests/ui/ScriptedEngine.h"
 #include "tests/ui/TaskScripts.h"
 #include "ui/itemmodels/OutputModel.h"
 #include "ui/itemmodels/ScoreRoles.h"
 #include "ui/pages/results/ResultsPage.h"
+#include "ui/state/Draft.h"
 #include "ui/state/RunFeed.h"
 #include "ui/widgets/KeyFigure.h"
 
@@ -24,7 +26,9 @@ struct Desk {
     ScratchFolder scratch;
     fs::path run = scratch / "fine-tune";
     RunFeed feed;
-    ResultsPage page{feed};
+    test::ScriptedEngine engine;
+    Draft draft{engine};
+    ResultsPage page{feed, draft, engine};
 
     Desk()
     {

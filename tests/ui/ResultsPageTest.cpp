@@ -3,8 +3,10 @@
 #include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Driving.h"
+#include "tests/ui/ScriptedEngine.h"
 #include "tests/ui/ScriptedRun.h"
 #include "ui/itemmodels/ScoreRoles.h"
+#include "ui/state/Draft.h"
 #include "ui/state/RunFeed.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/KeyFigure.h"
@@ -35,7 +37,9 @@ struct Desk {
     test::ScratchFolder scratch;
     fs::path run = scratch / "ast-esc10-fold5";
     RunFeed feed;
-    ResultsPage page{feed};
+    test::ScriptedEngine engine;
+    Draft draft{engine};
+    ResultsPage page{feed, draft, engine};
     std::list<QAbstractItemModelTester> testers;
 
     Desk()

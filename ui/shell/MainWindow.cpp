@@ -82,7 +82,7 @@ MainWindow::MainWindow(Engine& engine)
     grid->addWidget(makeStatusBar(), 2, 0, 1, 2);
     grid->setRowStretch(1, 1);
     grid->setColumnStretch(1, 1);
-    addPages();
+    addPages(engine);
 
     connect(m_rail, &Rail::themeChosen, this, [](ThemeMode mode) {
         theme::apply(mode);
@@ -176,12 +176,12 @@ void MainWindow::dropEvent(QDropEvent* event)
     openAll(draggedPaths(*event->mimeData()));
 }
 
-void MainWindow::addPages()
+void MainWindow::addPages(Engine& engine)
 {
     auto* dataPage = new DataPage(m_draft);
     auto* configurePage = new ConfigurePage(m_draft, m_runner, m_machine);
     auto* monitorPage = new MonitorPage(m_feed, m_runner);
-    auto* resultsPage = new ResultsPage(m_feed);
+    auto* resultsPage = new ResultsPage(m_feed, m_draft, engine);
     const auto add = [this](QWidget* page, const QString& icon, const QString& title) {
         page->setAccessibleName(title);
         m_pages->addWidget(page);

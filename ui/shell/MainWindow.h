@@ -39,7 +39,7 @@ private:
 
     /// Several are the sources of one data set.
     void openAll(const QStringList& paths);
-    void addPages();
+    void addPages(Engine& engine);
     QWidget* makeStatusBar();
     void showPage(Page page);
     void showRun(const std::filesystem::path& run, Page page);

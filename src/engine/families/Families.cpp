@@ -25,6 +25,8 @@ TaskKind taskOf(const HeadMaker& head)
         return TaskKind::TextClassification;
     case HeadKind::TextToText:
         return TaskKind::TextToText;
+    case HeadKind::Segmenter:
+        return TaskKind::ImageSegmentation;
     case HeadKind::SpeechToText:
     case HeadKind::CtcTranscriber:
         break;

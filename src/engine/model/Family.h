@@ -25,6 +25,7 @@ struct ModelRequest {
     /// How long the data's clips are, where the input length is to follow them. Nothing keeps the model's own.
     std::optional<double> clipSeconds;
     std::optional<double> windowSeconds; ///< likewise, where they are all windows of recordings
+    std::optional<ImageSize> imageSize;  ///< likewise, the usual size of the data's images
     bool multiLabel = false;
     TaskKind task = TaskKind::AudioClassification;
     TextRecipe text; ///< this and the next are for its task; no family reads them

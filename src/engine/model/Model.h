@@ -27,6 +27,7 @@ enum class HeadKind : std::uint8_t {
     TextToText,
     SpeechToText,
     CtcTranscriber,
+    Segmenter,
 };
 
 /// A family's network for one task. It is built from a config, and holds no tensors until it is loaded.
@@ -41,12 +42,15 @@ public:
     const ParameterStore& parameters() const { return m_parameters; }
     at::Device device() const { return m_parameters.front().value.device(); }
 
-    /// How its inputs are made from sound; blank for a model of text.
+    /// How its inputs are made from sound; blank for a model that does not hear.
     virtual const AudioRecipe& recipe() const
     {
         static const AudioRecipe none;
         return none;
     }
+
+    /// Likewise from images.
+    virtual ImageRecipe imageRecipe() const { return {}; }
 
     virtual ModelDescription describe() const = 0;
 
@@ -67,6 +71,15 @@ public:
     virtual std::int64_t pooledWidth() const = 0;
     /// From there to [examples, classes].
     virtual at::Tensor head(const at::Tensor& pooled) const = 0;
+};
+
+/// Where the families and the segmentation task meet.
+class Segmenter : public Model {
+public:
+    static constexpr HeadKind Kind = HeadKind::Segmenter;
+
+    /// From [images, height, width, 3], normalized, to [images, rows, columns, classes] in fp32, on a coarser grid.
+    virtual at::Tensor logits(const at::Tensor& pixels, const Pass& pass) const = 0;
 };
 
 } // namespace headroom

@@ -91,6 +91,8 @@ std::pair<std::string_view, std::string_view> namesOf(TaskKind task)
         return {"automatic-speech-recognition", "A speech recognizer"};
     case TaskKind::TextClassification:
         return {"text-classification", "A text classifier"};
+    case TaskKind::ImageSegmentation:
+        return {"image-segmentation", "A semantic segmentation model"};
     case TaskKind::TextToText:
         break;
     }

@@ -94,6 +94,8 @@ std::string_view autoClassOf(const RunSetup& setup)
         return usesCtc(setup.text.recipe) ? "AutoModelForCTC" : "AutoModelForSpeechSeq2Seq";
     case TaskKind::TextClassification:
         return "AutoModelForSequenceClassification";
+    case TaskKind::ImageSegmentation:
+        return "AutoModelForSemanticSegmentation";
     case TaskKind::TextToText:
         break;
     }
@@ -110,6 +112,19 @@ std::string usageOf(const RunSetup& setup, const LabelRules& rules)
     case TaskKind::TextClassification:
         return fmt::format("{}with torch.no_grad():\n    scores = model(**inputs).logits[0].{}\n{}",
                            readingOfText(setup), rules.multiLabel ? "sigmoid()" : "softmax(-1)", verdictOf(rules));
+    case TaskKind::ImageSegmentation:
+        return R"(from PIL import Image, ImageOps
+from transformers import AutoImageProcessor, AutoModelForSemanticSegmentation
+
+processor = AutoImageProcessor.from_pretrained(folder)
+model = AutoModelForSemanticSegmentation.from_pretrained(folder)
+
+image = ImageOps.exif_transpose(Image.open("image.png")).convert("RGB")
+with torch.no_grad():
+    outputs = model(**processor(images=image, return_tensors="pt"))
+mask = processor.post_process_semantic_segmentation(outputs, target_sizes=[image.size[::-1]])[0]
+print([model.config.id2label[label] for label in mask.unique().tolist()])
+)";
     case TaskKind::TextToText:
         break;
     }

@@ -142,8 +142,6 @@ private Q_SLOTS:
         EXPECT_ERROR(BadInput, "Did you mean seed?", optionSpec("sede"));
         EXPECT_ERROR(BadInput, "There is no option named zebra.", optionSpec("zebra"));
         QVERIFY(nearestName("zebra", optionSpec("preset").choices).empty());
-        EXPECT_ERROR(BadInput, "This release of Headroom does not have the option image_size.",
-                     optionSpec("image-size"));
     }
 
     void autoReplacesAValueAndNullDoesNot()

@@ -31,7 +31,7 @@ constexpr int PatienceMilliseconds = 300;
 
 } // namespace
 
-ReportPanel::ReportPanel(QWidget* parent)
+ReportPanel::ReportPanel(Draft& /*draft*/, QWidget* parent)
     : QWidget(parent)
     , m_confusionModel(new ConfusionModel(this))
     , m_mistakeModel(new MistakeModel(this))

@@ -16,6 +16,7 @@ class Card;
 class ClassScoreModel;
 class ConfusionModel;
 class ConfusionView;
+class Draft;
 class EmptyState;
 class LabelScoreCard;
 class MistakeModel;
@@ -30,7 +31,7 @@ class ReportPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ReportPanel(QWidget* parent = nullptr);
+    explicit ReportPanel(Draft& draft, QWidget* parent = nullptr);
 
     /// Reads it off the window's thread.
     void showCheckpoint(const Checkpoint& checkpoint, const StartEvent& run);

@@ -56,7 +56,7 @@ QString describe(const RunFeed& feed)
 
 } // namespace
 
-ResultsPage::ResultsPage(RunFeed& feed, QWidget* parent)
+ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& /*engine*/, QWidget* parent)
     : QWidget(parent)
     , m_feed(feed)
     , m_header(new PageHeader)
@@ -71,7 +71,7 @@ ResultsPage::ResultsPage(RunFeed& feed, QWidget* parent)
     , m_scores(new ScoreCard)
     , m_plot(new ValidationPlot)
     , m_plotCard(new Card)
-    , m_report(new ReportPanel)
+    , m_report(new ReportPanel(draft))
     , m_pacer(this, [this] { showRun(); })
 {
     m_openFolder->setObjectName("openRunFolder");

@@ -16,7 +16,9 @@ namespace headroom {
 
 class Card;
 class CheckpointModel;
+class Draft;
 class EmptyState;
+class Engine;
 class ExportBanner;
 class PageHeader;
 class ReportPanel;
@@ -31,7 +33,7 @@ class ResultsPage : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ResultsPage(RunFeed& feed, QWidget* parent = nullptr);
+    ResultsPage(RunFeed& feed, Draft& draft, Engine& engine, QWidget* parent = nullptr);
 
 Q_SIGNALS:
     void configureRequested();
