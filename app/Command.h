@@ -49,12 +49,18 @@ struct Command {
     bool (*listsOption)(const OptionSpec&) = nullptr;
     /// Returns the exit code, or throws Error.
     int (*run)(const Arguments&, const Context&) = nullptr;
+    /// In place of `run`: the commands that the next word chooses among. Their names begin with this one's.
+    std::vector<Command> actions;
 };
 
 Command inspectCommand();
 Command planCommand();
 Command trainCommand();
 Command resumeCommand();
+Command queueCommand();
+Command sweepCommand();
+Command crossValidateCommand();
+Command runsCommand();
 Command evaluateCommand();
 Command predictCommand();
 Command exportCommand();

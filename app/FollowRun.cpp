@@ -1,6 +1,7 @@
 #include "app/FollowRun.h"
 
 #include "core/Units.h"
+#include "runs/EventReader.h"
 #include "runs/RunFolder.h"
 #include "runs/RunStory.h"
 #include "system/Signals.h"
@@ -139,32 +140,41 @@ int conclude(const RunSummary& summary, Console& console)
 
 } // namespace
 
-int followRun(const std::function<RunSummary(RunControl&)>& train, std::optional<EventReader> events,
-              const Arguments& arguments, const Context& context)
+void narrateRun(const std::function<void(RunControl&)>& train, const std::filesystem::path& resumed, Console& console)
 {
     // Ctrl-C also ends a `tee` that standard error is piped to, and the run must still live to save.
     surviveBrokenPipes();
 
+    std::optional<EventReader> events;
+    if (!resumed.empty()) {
+        events.emplace(resumed / "events.jsonl").readNew([](const RunEvent&) {}); // earlier stretches have been shown
+    }
     std::promise<std::filesystem::path> folderPromise;
     std::future<std::filesystem::path> folder = folderPromise.get_future();
     RunControl control;
     control.onStarted = [&folderPromise](const std::filesystem::path& path) { folderPromise.set_value(path); };
-    std::future<RunSummary> outcome = std::async(std::launch::async, train, std::ref(control));
+    std::future<void> outcome = std::async(std::launch::async, train, std::ref(control));
 
-    Narrator narrator(context.console);
+    Narrator narrator(console);
     for (bool ended = false; !ended;) {
         ended = outcome.wait_for(100ms) == std::future_status::ready;
         if (!events && folder.wait_for(0s) == std::future_status::ready) {
             const RunFolder run(folder.get());
-            context.console.tell(fmt::format("Run folder: {}", run.path().string()));
+            console.tell(fmt::format("Run folder: {}", run.path().string()));
             events.emplace(run.eventsFile());
         }
         for (const RunEvent& event : events ? events->readNew() : std::vector<RunEvent>()) {
             narrator.show(event);
         }
     }
+    outcome.get();
+}
 
-    const RunSummary summary = outcome.get();
+int followRun(const std::function<RunSummary(RunControl&)>& train, const std::filesystem::path& resumed,
+              const Arguments& arguments, const Context& context)
+{
+    RunSummary summary;
+    narrateRun([&](RunControl& control) { summary = train(control); }, resumed, context.console);
     context.console.print(arguments.wantsJson() ? toText(toJson(summary), 2) : describeRun(summary));
     return conclude(summary, context.console);
 }

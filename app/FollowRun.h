@@ -3,16 +3,17 @@
 #include "app/Command.h"
 #include "core/RunControl.h"
 #include "core/RunSummary.h"
-#include "runs/EventReader.h"
 
+#include <filesystem>
 #include <functional>
-#include <optional>
 
 namespace headroom {
 
-/// Calls `train` on another thread, shows the run's events as they come, prints its summary and returns the exit code.
-/// A resumed run passes `events` that have been read up to its new stretch.
-int followRun(const std::function<RunSummary(RunControl&)>& train, std::optional<EventReader> events,
+/// Calls `train` on another thread, and shows the run's events as they come. `resumed` is empty for a new run.
+void narrateRun(const std::function<void(RunControl&)>& train, const std::filesystem::path& resumed, Console& console);
+
+/// The same, and then prints the run's summary and returns the exit code.
+int followRun(const std::function<RunSummary(RunControl&)>& train, const std::filesystem::path& resumed,
               const Arguments& arguments, const Context& context);
 
 } // namespace headroom

@@ -15,23 +15,34 @@ namespace {
 
 std::vector<Command> allCommands()
 {
-    return {inspectCommand(),  planCommand(),    trainCommand(),  resumeCommand(),
-            evaluateCommand(), predictCommand(), exportCommand(), doctorCommand()};
+    return {inspectCommand(),  planCommand(),    trainCommand(),         resumeCommand(),
+            queueCommand(),    sweepCommand(),   crossValidateCommand(), runsCommand(),
+            evaluateCommand(), predictCommand(), exportCommand(),        doctorCommand()};
 }
 
-std::string overview(const std::vector<Command>& commands)
+std::string listOf(const std::vector<Command>& commands)
 {
     Fields rows;
     for (const Command& command : commands) {
         rows.emplace_back(command.name, command.summary);
     }
-    return fmt::format("Headroom fine-tunes audio, speech and text models, in a window or from a terminal.\n\n"
+    return formatFields(rows, 2);
+}
+
+bool asksForHelp(const std::string& word)
+{
+    return word == "--help" || word == "-h" || word == "help";
+}
+
+std::string overview(const std::vector<Command>& commands)
+{
+    return fmt::format("Headroom fine-tunes audio, speech, text and image models, in a window or from a terminal.\n\n"
                        "{}\n\nCommands:\n{}\n\nTry: headroom train --data demo",
                        formatFields({{"headroom [PATH]", "Opens the window, on a data set, run file or run folder."},
                                      {"headroom COMMAND ...", "Runs a command; COMMAND --help lists its options."},
                                      {"headroom --version", "Prints the version."}},
                                     2),
-                       formatFields(rows, 2));
+                       listOf(commands));
 }
 
 int runCommand(const Command& command, std::span<const std::string> words, Console& console)
@@ -50,6 +61,21 @@ int runCommand(const Command& command, std::span<const std::string> words, Conso
                   .onProgress = [&console](const Progress& progress) { console.showProgress(progress); },
                   .onNotice = [&console](const Notice& notice) { console.tell(notice); }};
     return command.run(*arguments, {.engine = *engine, .console = console, .job = job});
+}
+
+int runAction(const Command& command, std::span<const std::string> words, Console& console)
+{
+    const std::string word = words.empty() ? "" : words.front();
+    if (asksForHelp(word)) {
+        console.print(fmt::format("{}\n\n{}", command.summary, listOf(command.actions)));
+        return 0;
+    }
+    const std::string name = fmt::format("{} {}", command.name, word);
+    const auto action = std::ranges::find(command.actions, name, &Command::name);
+    if (action == command.actions.end()) {
+        throw badInput("Expected one of these:\n{}", listOf(command.actions));
+    }
+    return runCommand(*action, words.subspan(1), console);
 }
 
 /// What the window is to open, given words that do not start with a command.
@@ -97,7 +123,7 @@ int dispatch(int argc, char** argv, Console& console)
     const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
     const std::vector<Command> commands = allCommands();
     const std::string first = words.empty() ? "" : words.front();
-    if (first == "--help" || first == "-h" || first == "help") {
+    if (asksForHelp(first)) {
         console.print(overview(commands));
         return 0;
     }
@@ -106,7 +132,7 @@ int dispatch(int argc, char** argv, Console& console)
         return 0;
     }
     if (const auto command = std::ranges::find(commands, first, &Command::name); command != commands.end()) {
-        return runCommand(*command, std::span(words).subspan(1), console);
+        return (command->actions.empty() ? runCommand : runAction)(*command, std::span(words).subspan(1), console);
     }
     return openWindow(argc, argv, windowPath(words, commands));
 }

@@ -10,12 +10,9 @@ int resume(const Arguments& arguments, const Context& context)
 {
     const Options changes = readFlags(arguments.flags, context.job);
     const RunFolder run(arguments.text("RUN_DIR"));
-
-    EventReader events(run.eventsFile());
-    events.readNew(); // the earlier stretches have been shown
     return followRun(
-        [&](RunControl& control) { return context.engine.resume(run.path(), changes, control, context.job); }, events,
-        arguments, context);
+        [&](RunControl& control) { return context.engine.resume(run.path(), changes, control, context.job); },
+        run.path(), arguments, context);
 }
 
 } // namespace

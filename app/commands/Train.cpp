@@ -8,8 +8,8 @@ namespace {
 int train(const Arguments& arguments, const Context& context)
 {
     const Options options = runOptions(arguments, context.job);
-    return followRun([&](RunControl& control) { return context.engine.train(options, control, context.job); },
-                     std::nullopt, arguments, context);
+    return followRun([&](RunControl& control) { return context.engine.train(options, control, context.job); }, {},
+                     arguments, context);
 }
 
 } // namespace

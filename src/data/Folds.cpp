@@ -1,5 +1,6 @@
 #include "data/Folds.h"
 
+#include "data/Holdout.h"
 #include "data/Names.h"
 
 #include <algorithm>
@@ -37,23 +38,30 @@ Folds::Folds(const Dataset& dataset, Rows rows)
     }
 }
 
+std::vector<std::string> Folds::usable() const
+{
+    std::vector<std::string> names = m_names;
+    std::erase_if(names, [this](const std::string& fold) { return isOdd(fold); });
+    return names;
+}
+
 std::string Folds::last() const
 {
-    const auto usable = std::ranges::count_if(m_names, [this](const std::string& fold) { return !isOdd(fold); });
-    return usable < 2 ? std::string() : m_names.back();
+    return usable().size() < 2 ? std::string() : m_names.back();
 }
 
 std::vector<std::string> Folds::named(const std::vector<std::string>& wanted) const
 {
     std::vector<std::string> folds;
     for (const std::string& fold : wanted) {
-        if (m_dataset.roles.fold.empty()) {
+        if (m_dataset.roles.fold.empty() && m_names.empty()) {
             throw badInput("eval_fold is {}, but the data has no folds. Set fold_column to one of {}.", fold,
                            listOfNames(m_dataset.columns));
         }
         const auto found = std::ranges::find(m_names, keyOf(fold), keyOf);
         if (found == m_names.end()) {
-            throw badInput("eval_fold names {}, but the folds in the column {} are {}.", fold, m_dataset.roles.fold,
+            throw badInput("eval_fold names {}, but the folds{} are {}.", fold,
+                           m_dataset.roles.fold.empty() ? "" : " in the column " + m_dataset.roles.fold,
                            listOfNames(m_names));
         }
         folds.push_back(*found);
@@ -90,6 +98,30 @@ std::vector<Problem> Folds::problems() const
 bool Folds::isOdd(const std::string& fold) const
 {
     return fold.empty() || (m_numbered && !numberIn(caseless(fold)));
+}
+
+void drawFolds(Dataset& dataset, Rows pool, std::span<const Rows> identical, std::int64_t count, std::uint64_t seed)
+{
+    dataset.roles.fold.clear();
+    for (Entry& entry : dataset.entries) {
+        entry.fold.clear();
+    }
+    // Each fold is a holdout of what the earlier ones left.
+    for (std::int64_t fold = 1; fold <= count; ++fold) {
+        const double share = 1 / static_cast<double>(count - fold + 1);
+        const Rows dealt =
+            fold == count ? pool
+                          : chooseHoldout(dataset.entries, pool, identical, share, Random(seed, Stream::Split, {fold}));
+        if (dealt.empty()) {
+            throw badInput("The data has too few {}s, or too few groups, for {} folds. Set folds lower, or "
+                           "group_column to none.",
+                           infoOf(dataset.task).noun, count);
+        }
+        for (const std::size_t row : dealt) {
+            dataset.entries[row].fold = std::to_string(fold);
+        }
+        std::erase_if(pool, [&](std::size_t row) { return !dataset.entries[row].fold.empty(); });
+    }
 }
 
 } // namespace headroom

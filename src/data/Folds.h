@@ -3,6 +3,8 @@
 #include "data/Dataset.h"
 #include "data/Duplicates.h"
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,8 @@ public:
     /// The data set must outlive this.
     Folds(const Dataset& dataset, Rows rows);
 
+    /// In order, without those that problems() would report.
+    std::vector<std::string> usable() const;
     /// The fold to hold out when none is named: the last of two or more. Empty if there are fewer.
     std::string last() const;
 
@@ -33,5 +37,9 @@ private:
     std::vector<std::string> m_names; ///< in natural order, or by value if they are numbers
     bool m_numbered = false;
 };
+
+/// Deals the `pool` rows into the folds 1 to `count`, each with its share of every class. A group, or a set of
+/// `identical` files, stays whole. Throws BadInput if a fold would be empty.
+void drawFolds(Dataset& dataset, Rows pool, std::span<const Rows> identical, std::int64_t count, std::uint64_t seed);
 
 } // namespace headroom

@@ -35,11 +35,15 @@ public:
     {
         const Rows pool = trainingPool();
         assign(pool, Split::Train, TrainName);
+        const std::optional<std::int64_t> folds = m_options.optionalInteger("folds");
+        if (folds) {
+            drawFolds(m_dataset, pool, m_identical, *folds, seed());
+        }
         const std::optional<double> fraction = m_options.optionalNumber("eval_fraction");
         if (fraction == 0.0) {
             m_dataset.splitMethod = "no validation";
         } else if (!holdOutWhatIsNamed(pool)) {
-            if (fraction || !(holdOutOwnSplit() || holdOutLastFold(pool))) {
+            if (fraction || !((!folds && holdOutOwnSplit()) || holdOutLastFold(pool))) {
                 holdOutFraction(pool, fraction.value_or(DefaultHoldout));
             }
         }
@@ -51,6 +55,11 @@ public:
 
     void forEvaluation()
     {
+        // Identical files are not looked for here, so the folds could differ from those that a run drew.
+        if (m_options.isSet("folds")) {
+            throw badInput(
+                "folds are drawn only for training. A run's summary has its scores on the fold that it held out.");
+        }
         const Rows all = rowsWhere([](const std::string& /*split*/) { return true; });
         if (!holdOutWhatIsNamed(all) && !holdOutOwnSplit()) {
             assign(all, Split::Validation, ValidationName);

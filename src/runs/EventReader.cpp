@@ -1,5 +1,7 @@
 #include "runs/EventReader.h"
 
+#include "runs/EventLine.h"
+
 #include <fstream>
 #include <string>
 
@@ -13,16 +15,21 @@ EventReader::EventReader(std::filesystem::path file)
 std::vector<RunEvent> EventReader::readNew()
 {
     std::vector<RunEvent> events;
+    readNew([&events](const RunEvent& event) { events.push_back(event); });
+    return events;
+}
+
+void EventReader::readNew(const std::function<void(const RunEvent&)>& take)
+{
     std::ifstream stream(m_file, std::ios::binary);
     stream.seekg(m_offset);
     // A line that the end of the file cuts short sets eof.
     for (std::string line; std::getline(stream, line) && !stream.eof();) {
         m_offset += std::ssize(line) + 1;
-        if (const std::optional<RunEvent> event = runEventFromJson(Json::parse(line, nullptr, false))) {
-            events.push_back(*event);
+        if (const std::optional<RunEvent> event = readEventLine(line)) {
+            take(*event);
         }
     }
-    return events;
 }
 
 } // namespace headroom

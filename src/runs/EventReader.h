@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 namespace headroom {
@@ -15,6 +16,8 @@ public:
 
     /// The whole lines written since the last call. A torn last line waits, and a damaged one is passed over.
     std::vector<RunEvent> readNew();
+    /// The same, one at a time, for a run that may be too long to hold as events.
+    void readNew(const std::function<void(const RunEvent&)>& take);
 
 private:
     std::filesystem::path m_file;

@@ -174,9 +174,7 @@ std::unique_ptr<RunWriter> RunWriter::reopen(const RunFolder& folder)
     makeFolders(folder.checkpointsFolder());
     StagedFolder::removeLeftovers(folder.checkpointsFolder());
     StagedFolder::removeLeftovers(folder.path());
-    if (const std::vector<RunEvent> events = EventReader(folder.eventsFile()).readNew(); !events.empty()) {
-        state->earlierSeconds = events.back().time;
-    }
+    EventReader(folder.eventsFile()).readNew([&state](const RunEvent& event) { state->earlierSeconds = event.time; });
     return std::unique_ptr<RunWriter>(new RunWriter(std::move(state)));
 }
 

@@ -219,7 +219,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("line");
         QTest::newRow("loss") << "loss" << "New best: loss 0.220 | Epoch 1, 72 of 80 right.";
         QTest::newRow("undefined") << "roc_auc" << "No score | Epoch 1, 72 of 80 right. ROC AUC is undefined here.";
-        QTest::newRow("of a later version") << "mean_iou" << "New best: loss 0.220 | Epoch 1, 72 of 80 right.";
+        QTest::newRow("of a later version") << "perplexity" << "New best: loss 0.220 | Epoch 1, 72 of 80 right.";
     }
 
     void theStoryNamesOtherMetrics()

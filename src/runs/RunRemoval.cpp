@@ -1,0 +1,55 @@
+#include "runs/RunRemoval.h"
+
+#include "core/Error.h"
+#include "formats/AtomicWrite.h"
+#include "runs/RunFolder.h"
+#include "runs/RunNotes.h"
+#include "runs/Sweep.h"
+#include "system/File.h"
+
+#include <algorithm>
+#include <array>
+
+namespace fs = std::filesystem;
+
+namespace headroom {
+namespace {
+
+bool belongsToRun(const fs::directory_entry& entry, const RunFolder& run)
+{
+    const std::array own{run.optionsFile(),      run.summaryFile(),       run.eventsFile(),
+                         run.indexFile(),        run.checkpointsFolder(), run.baseWeightsFile(),
+                         run.path() / NotesFile, run.path() / SweepFile};
+    // Hidden files are the lock, work in progress, or a file manager's litter.
+    const bool isHiddenFile = entry.path().filename().string().starts_with('.') && !entry.is_directory();
+    const bool isOfIndex = entry.path().stem() == run.indexFile().stem() && entry.path().extension() == ".texts";
+    return isHiddenFile || isOfIndex || std::ranges::find(own, entry.path()) != own.end();
+}
+
+} // namespace
+
+bool removeRun(const fs::path& folder, const Trash& trash)
+{
+    const RunFolder run(folder);
+    if (!readJsonFile(run.optionsFile()).contains("format_version")) {
+        throw badInput("{} was not made by Headroom, so it is left alone.", run.path().string());
+    }
+    for (const fs::directory_entry& entry : fs::directory_iterator(run.path())) {
+        if (!belongsToRun(entry, run)) {
+            throw badInput("{} holds {}, which is no part of a run. Move that elsewhere first.", run.path().string(),
+                           entry.path().filename().string());
+        }
+    }
+    // Held to the end, so that no one resumes it meanwhile.
+    File lock(run.lockFile(), File::Mode::Append);
+    if (!lock.tryLock()) {
+        throw badInput("The run {} is in progress. Stop it first.", run.path().string());
+    }
+    if (trash && trash(run.path())) {
+        return true;
+    }
+    removeFolderAtomically(run.path());
+    return false;
+}
+
+} // namespace headroom
