@@ -21,10 +21,22 @@ std::int64_t savedStepOf(const RunSummary& summary)
     return summary.last ? summary.last->step : 0;
 }
 
+/// A deleted run's name goes to the next, which must not be resumed in its place.
+fs::path markOf(const QueueEntry& entry)
+{
+    return entry.run / fmt::format(".queue-entry-{}", entry.id);
+}
+
+bool hasItsRun(const QueueEntry& entry)
+{
+    std::error_code absent;
+    return !entry.run.empty() && RunFolder::isRunFolder(entry.run) && fs::exists(markOf(entry), absent);
+}
+
 /// For an entry that was running when its program died.
 void recover(QueueEntry& entry)
 {
-    const std::int64_t saved = entry.run.empty() ? 0 : savedStepOf(readRunRecord(entry.run).summary);
+    const std::int64_t saved = hasItsRun(entry) ? savedStepOf(readRunRecord(entry.run).summary) : 0;
     entry.deaths = saved > entry.savedStep ? 1 : entry.deaths + 1;
     entry.savedStep = saved;
     entry.state = entry.deaths < MostDeaths ? Waiting : Failed;
@@ -60,6 +72,11 @@ private:
 
 } // namespace
 
+bool canBeTaken(const QueueEntry& entry)
+{
+    return entry.state == Waiting && (!hasItsRun(entry) || !readRunRecord(entry.run).isLive());
+}
+
 QueueWorker::QueueWorker(RunQueue queue, File lock)
     : m_queue(std::move(queue))
     , m_lock(std::move(lock))
@@ -88,13 +105,11 @@ std::optional<QueueEntry> QueueWorker::takeNext(const Filter& wanted)
     std::optional<QueueEntry> taken;
     m_queue.change([&](QueueContent& content) {
         for (QueueEntry& entry : content.entries) {
-            if (entry.state != Waiting || (wanted && !wanted(entry))) {
+            if ((wanted && !wanted(entry)) || !canBeTaken(entry)) {
                 continue;
             }
-            if (entry.run.empty() || !RunFolder::isRunFolder(entry.run)) {
+            if (!hasItsRun(entry)) {
                 entry.run.clear();
-            } else if (readRunRecord(entry.run).isLive()) {
-                continue;
             }
             entry.state = Running;
             taken = entry;
@@ -141,6 +156,7 @@ RunSummary QueueWorker::train(QueueEntry& entry, Engine& engine, RunControl& con
     }
     const StartHook hook(control, [&](const fs::path& run) {
         entry.run = run;
+        writeFileAtomically(markOf(entry), {});
         if (entry.sweep) {
             writeSweepPlace(run, *entry.sweep);
         }

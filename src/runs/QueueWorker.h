@@ -17,6 +17,9 @@ struct QueueOutcome {
     bool finished() const { return summary && summary->status == RunStatus::Finished; }
 };
 
+/// Whether it waits, and its run is not being resumed outside the queue.
+bool canBeTaken(const QueueEntry& entry);
+
 /// The one program's right to work the queue, for as long as this lives.
 class QueueWorker {
 public:
@@ -24,8 +27,7 @@ public:
     static std::optional<QueueWorker> tryStart(const RunQueue& queue);
 
     using Filter = std::function<bool(const QueueEntry&)>;
-    /// Marks the first waiting entry that is `wanted` as running. One whose run is being resumed elsewhere is passed
-    /// over. The entry names a run only if that is there to be resumed.
+    /// Marks as running the first entry that is `wanted` and can be taken. It names a run only if that is still there.
     std::optional<QueueEntry> takeNext(const Filter& wanted = {});
 
     /// Trains or resumes an entry that was taken, and records the outcome. A run's failure or refusal is an outcome;

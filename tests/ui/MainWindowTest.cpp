@@ -171,7 +171,7 @@ private Q_SLOTS:
         QVERIFY(configureDemo());
         QVERIFY(click(*m_window, "start"));
         QVERIFY(waitFor([&] { return isUsable(*m_window, "runPlot"); }));
-        for (const char* page : {"page-data", "page-configure", "page-monitor", "page-results"}) {
+        for (const char* page : {"page-data", "page-configure", "page-monitor", "page-results", "page-runs"}) {
             QVERIFY(click(*m_window, page));
             QCoreApplication::processEvents();
             QCOMPARE(m_window->minimumSizeHint().expandedTo({1280, 720}), QSize(1280, 720));

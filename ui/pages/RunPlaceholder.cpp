@@ -14,12 +14,14 @@ RunPlaceholder::RunPlaceholder(const RunFeed& feed, const QString& icon, const Q
     addButton(configure);
     connect(configure, &QPushButton::clicked, this, &RunPlaceholder::configureRequested);
 
-    const auto follow = [this, &feed, configure] {
+    const auto follow = [this, &feed, configure, icon, title, text] {
         configure->setVisible(feed.state() != RunFeed::State::Loading);
         if (feed.state() == RunFeed::State::Loading) {
             showProgress(tr("Opening %1").arg(feed.name()), {.activity = "Reading its events"});
         } else if (feed.state() == RunFeed::State::Failed) {
             showMessage("error", tr("This run cannot be opened"), feed.error(), ColorRole::Error);
+        } else if (feed.state() == RunFeed::State::Empty) {
+            showMessage(icon, title, text);
         }
     };
     connect(&feed, &RunFeed::changed, this, follow);

@@ -104,14 +104,14 @@ QString powerOfTen(int power)
 
 } // namespace
 
-RunPanel::RunPanel(QCustomPlot* plot, RunPanelPlan plan, const RunHistory& history)
+RunPanel::RunPanel(QCustomPlot* plot, RunPanelPlan plan, const RunHistory& history, int legendWidth)
     : m_plan(std::move(plan))
     , m_history(&history)
     , m_rect(new QCPAxisRect(plot))
 {
     m_rect->setAutoMargins(QCP::msNone);
     m_rect->setMinimumMargins({});
-    m_rect->setMargins({AxisWidth, 0, LegendWidth, 0});
+    m_rect->setMargins({AxisWidth, 0, legendWidth, 0});
     m_rect->setLayer("background");
     for (QCPAxis* axis : m_rect->axes()) {
         axis->setLayer("axes");
@@ -311,7 +311,7 @@ void RunPanel::paintBest(QPainter& painter) const
 void RunPanel::paintLegend(QPainter& painter, double position, const QString& note) const
 {
     const int rowHeight = std::clamp((m_rect->height() + 12) / legendRows(), LeastLegendRowHeight, LegendRowHeight);
-    QRectF row(m_rect->right() + LegendGap, m_rect->top() - 4, LegendWidth - LegendGap, rowHeight);
+    QRectF row(m_rect->right() + LegendGap, m_rect->top() - 4, m_rect->margins().right() - LegendGap, rowHeight);
     const auto write = [&](const QString& text, const QFont& font, ColorRole role, Qt::Alignment side, int indent) {
         painter.setFont(font);
         painter.setPen(theme::color(role));
@@ -331,8 +331,12 @@ void RunPanel::paintLegend(QPainter& painter, double position, const QString& no
         if (isListed(trace)) {
             row.translate(0, rowHeight);
             paintSwatch(painter, trace.series, {row.left() + SwatchWidth / 2.0, std::floor(row.center().y())});
-            write(trace.series.title, font, ColorRole::SecondaryText, Qt::AlignLeft, SwatchWidth + 8);
-            write(valueText(trace, position), theme::tabular(font), ColorRole::Text, Qt::AlignRight, 0);
+            const QString value = valueText(trace, position);
+            const QFontMetricsF metrics(font);
+            const double room = row.width() - SwatchWidth - 12 - metrics.horizontalAdvance(value);
+            write(metrics.elidedText(trace.series.title, Qt::ElideMiddle, room), font, ColorRole::SecondaryText,
+                  Qt::AlignLeft, SwatchWidth + 8);
+            write(value, theme::tabular(font), ColorRole::Text, Qt::AlignRight, 0);
         }
     }
 }

@@ -12,10 +12,8 @@ namespace headroom {
 /// One axis rect of a RunPlot, with its graphs. The plot owns those, and has the panel paint what goes around them.
 class RunPanel {
 public:
-    /// The room on the right of the data, in pixels.
-    static constexpr int LegendWidth = 192;
-
-    RunPanel(QCustomPlot* plot, RunPanelPlan plan, const RunHistory& history);
+    /// `legendWidth` is the room on the right of the data, in pixels.
+    RunPanel(QCustomPlot* plot, RunPanelPlan plan, const RunHistory& history, int legendWidth);
 
     QCPAxisRect* rect() const { return m_rect; }
     QCPAxis* runAxis() const { return m_rect->axis(QCPAxis::atBottom); }

@@ -17,14 +17,36 @@ constexpr double NarrowestRange = 4;
 constexpr double ZoomPerNotch = 0.8;
 constexpr int BottomAxisHeight = 40;
 
+const RunHistory& blankHistory()
+{
+    static const RunHistory blank;
+    return blank;
+}
+
 } // namespace
 
 RunPlot::RunPlot(const RunHistory& history, QWidget* parent)
     : ThemedPlot(parent)
     , m_history(history)
+    , m_runs{&history}
 {
     setObjectName("runPlot");
     setAccessibleName(tr("Training and memory plots"));
+    setUp(runPanelPlans(), 192);
+}
+
+RunPlot::RunPlot(std::vector<const RunHistory*> runs, RunPanelPlan plan, QWidget* parent)
+    : ThemedPlot(parent)
+    , m_history(blankHistory())
+    , m_runs(std::move(runs))
+{
+    setObjectName("comparePlot");
+    setAccessibleName(tr("The runs' curves"));
+    setUp({std::move(plan)}, 240);
+}
+
+void RunPlot::setUp(std::vector<RunPanelPlan> plans, int legendWidth)
+{
     setFocusPolicy(Qt::StrongFocus);
     setAutoAddPlottableToLegend(false);
     setPlottingHint(QCP::phImmediateRefresh, false);
@@ -33,8 +55,8 @@ RunPlot::RunPlot(const RunHistory& history, QWidget* parent)
     plotLayout()->setMargins({0, 8, 0, BottomAxisHeight});
     plotLayout()->setRowSpacing(18);
 
-    for (RunPanelPlan& plan : runPanelPlans()) {
-        m_panels.emplace_back(this, std::move(plan), history);
+    for (RunPanelPlan& plan : plans) {
+        m_panels.emplace_back(this, std::move(plan), m_history, legendWidth);
         m_panels.back().runAxis()->setTicks(false);
     }
     bottomAxis()->setTicks(true);
@@ -108,8 +130,11 @@ void RunPlot::applyTheme()
 
 QCPRange RunPlot::wholeRange() const
 {
-    const double end = m_axis == RunAxis::Time ? m_history.time() : static_cast<double>(m_history.step());
-    return {0, std::max(end, NarrowestRange) * 1.01};
+    double end = NarrowestRange;
+    for (const RunHistory* run : m_runs) {
+        end = std::max(end, CurvePoint{.time = run->time(), .step = run->step()}.position(m_axis));
+    }
+    return {0, end * 1.01};
 }
 
 QCPRange RunPlot::visibleRange() const
@@ -155,6 +180,11 @@ double RunPlot::readPosition() const
 
 QString RunPlot::cursorText() const
 {
+    if (&m_history == &blankHistory()) { // at any one step, each run has a time of its own
+        return m_axis == RunAxis::Time
+                   ? QString::fromStdString(formatClock(readPosition()))
+                   : tr("step %1").arg(QString::fromStdString(formatCount(std::llround(readPosition()))));
+    }
     CurvePoint at = pointAt(m_history.learningRate(), m_axis, readPosition()).value_or(CurvePoint{});
     if (m_axis == RunAxis::Time) {
         at.time = readPosition();

@@ -19,6 +19,8 @@ class RunPlot : public ThemedPlot {
 public:
     /// `history` outlives the plot.
     explicit RunPlot(const RunHistory& history, QWidget* parent = nullptr);
+    /// One panel, whose series each bring the curve of one of `runs`. Those outlive the plot.
+    RunPlot(std::vector<const RunHistory*> runs, RunPanelPlan plan, QWidget* parent = nullptr);
 
     /// Catches up with the history.
     void refresh();
@@ -45,6 +47,7 @@ protected:
     void focusOutEvent(QFocusEvent* event) override;
 
 private:
+    void setUp(std::vector<RunPanelPlan> plans, int legendWidth);
     void arrangePanels();
     QCPRange wholeRange() const;
     /// Kept within the run. All of it, or more, means following.
@@ -63,7 +66,8 @@ private:
     void paintReadings(QPainter& painter) const;
     void paintCursor(QPainter& painter, double position) const;
 
-    const RunHistory& m_history;
+    const RunHistory& m_history;           ///< blank where runs are overlaid
+    std::vector<const RunHistory*> m_runs; ///< all that are drawn
     std::vector<RunPanel> m_panels;
     std::vector<const RunPanel*> m_shown;
     RunAxis m_axis = RunAxis::Time;

@@ -5,8 +5,12 @@
 #include "ui/pages/data/DataPage.h"
 #include "ui/pages/monitor/MonitorPage.h"
 #include "ui/pages/results/ResultsPage.h"
+#include "ui/pages/runs/QueueCard.h"
+#include "ui/pages/runs/RunListCard.h"
+#include "ui/pages/runs/RunsPage.h"
 #include "ui/shell/MemoryUse.h"
 #include "ui/shell/Opening.h"
+#include "ui/shell/QueueBanner.h"
 #include "ui/shell/Rail.h"
 #include "ui/shell/StatusBar.h"
 #include "ui/state/Strings.h"
@@ -60,10 +64,13 @@ QStringList draggedPaths(const QMimeData& dragged)
 MainWindow::MainWindow(Engine& engine)
     : m_draft(engine)
     , m_runner(engine)
+    , m_library(m_runner)
+    , m_queue(engine, m_runner)
     , m_machine(engine)
-    , m_statusLine(m_runner)
+    , m_statusLine(m_runner, m_library)
     , m_rail(new Rail(applySavedTheme()))
     , m_banner(new Banner)
+    , m_queueBanner(new QueueBanner(m_queue))
     , m_pages(new QStackedWidget)
 {
     setWindowTitle("Headroom");
@@ -76,19 +83,20 @@ MainWindow::MainWindow(Engine& engine)
     auto* grid = new QGridLayout(centralWidget());
     grid->setContentsMargins({});
     grid->setSpacing(0);
-    grid->addWidget(m_rail, 0, 0, 2, 1);
+    grid->addWidget(m_rail, 0, 0, 3, 1);
     grid->addWidget(m_banner, 0, 1);
-    grid->addWidget(m_pages, 1, 1);
-    grid->addWidget(makeStatusBar(), 2, 0, 1, 2);
-    grid->setRowStretch(1, 1);
+    grid->addWidget(m_queueBanner, 1, 1);
+    grid->addWidget(m_pages, 2, 1);
+    grid->addWidget(makeStatusBar(), 3, 0, 1, 2);
+    grid->setRowStretch(2, 1);
     grid->setColumnStretch(1, 1);
     addPages(engine);
+    connectRuns();
 
     connect(m_rail, &Rail::themeChosen, this, [](ThemeMode mode) {
         theme::apply(mode);
         settings().setValue("theme", static_cast<int>(mode));
     });
-    connect(&m_runner, &Runner::started, this, [this](const fs::path& run) { showRun(run, Page::Monitor); });
     connect(&m_runner, &Runner::stateChanged, this, [this] {
         if (m_closing && m_runner.state() == Runner::State::Idle) {
             close();
@@ -140,6 +148,7 @@ void MainWindow::openAll(const QStringList& paths)
 void MainWindow::stopAndClose()
 {
     m_closing = true;
+    m_queue.leave();
     if (m_runner.state() == Runner::State::Idle) {
         close();
         return;
@@ -153,6 +162,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     const Runner::State state = m_runner.state();
     event->setAccepted(state == Runner::State::Idle);
     if (state == Runner::State::Idle) {
+        m_queue.leave();
         settings().setValue("geometry", saveGeometry());
     } else if (state == Runner::State::Stopping) {
         stopAndClose();
@@ -191,6 +201,7 @@ void MainWindow::addPages(Engine& engine)
     add(configurePage, "configure", tr("Configure"));
     add(monitorPage, "monitor", tr("Monitor"));
     add(resultsPage, "results", tr("Results"));
+    add(makeRunsPage(), "runs", tr("Runs"));
 
     const auto goTo = [this](Page page) { return [this, page] { showPage(page); }; };
     connect(dataPage, &DataPage::configureRequested, this, goTo(Page::Configure));
@@ -206,7 +217,57 @@ void MainWindow::addPages(Engine& engine)
             m_pages->setFocus();
         }
         m_pages->setCurrentIndex(index);
+        m_queueBanner->setQueueInView(static_cast<Page>(index) == Page::Runs);
     });
+}
+
+QWidget* MainWindow::makeRunsPage()
+{
+    auto* page = new RunsPage(m_library, m_queue, m_draft, m_runner);
+    const RunListCard* list = page->list();
+    connect(page, &RunsPage::configureRequested, this, [this] { showPage(Page::Configure); });
+    connect(list, &RunListCard::monitorRequested, this, [this](const fs::path& run) { showRun(run, Page::Monitor); });
+    connect(list, &RunListCard::resultsRequested, this, [this](const fs::path& run) { showRun(run, Page::Results); });
+    connect(list, &RunListCard::resumeRequested, this, [this](const fs::path& run) {
+        showRun(run, Page::Monitor);
+        m_runner.resume(run);
+    });
+    connect(list, &RunListCard::cloneRequested, this, [this](const Options& options) {
+        m_draft.setOptions(options);
+        showPage(Page::Configure);
+    });
+    connect(&m_statusLine, &RunStatusLine::changed, page, [this, page] {
+        const auto [done, total] = m_statusLine.progress();
+        page->queue()->setProgress(done, total);
+    });
+    return page;
+}
+
+void MainWindow::connectRuns()
+{
+    connect(&m_runner, &Runner::started, this, [this](const fs::path& run) {
+        if (m_runner.isQueued()) {
+            followUnasked(run);
+        } else {
+            m_followed = run;
+            showRun(run, Page::Monitor);
+        }
+    });
+    connect(&m_library, &RunLibrary::changed, this, [this] {
+        if (const fs::path run = m_library.runElsewhere(); !run.empty() && run != m_followed && !m_feed.isLive()) {
+            followUnasked(run);
+        }
+    });
+    connect(&m_library, &RunLibrary::annotated, &m_feed, &RunFeed::refresh);
+    connect(&m_library, &RunLibrary::removed, this, [this](const fs::path& run) {
+        m_queue.refresh();
+        if (m_feed.shows(run)) {
+            m_feed.close();
+            m_followed.clear();
+        }
+    });
+    connect(&m_queue, &QueueDesk::added, this, [this] { m_draft.setOption("output_dir", nullptr); }); // it is taken
+    connect(m_queueBanner, &QueueBanner::queueRequested, this, [this] { showPage(Page::Runs); });
 }
 
 QWidget* MainWindow::makeStatusBar()
@@ -231,13 +292,24 @@ void MainWindow::showRun(const fs::path& run, Page page)
     showPage(page);
 }
 
+void MainWindow::followUnasked(const fs::path& run)
+{
+    const bool onResults = static_cast<Page>(m_pages->currentIndex()) == Page::Results;
+    if (m_feed.state() == RunFeed::State::Empty || m_feed.shows(run) || (m_feed.shows(m_followed) && !onResults)) {
+        m_followed = run;
+        m_feed.open(run);
+    }
+}
+
 void MainWindow::askToClose()
 {
     auto* question = new QMessageBox(this);
     question->setAttribute(Qt::WA_DeleteOnClose);
     question->setWindowTitle("Headroom");
     question->setText(tr("Stop the run and close?"));
-    question->setInformativeText(tr("A run that has begun is saved first. Open its folder later to resume it."));
+    question->setInformativeText(
+        m_queue.isWorking() ? tr("A run that has begun is saved first. The queue carries on when Headroom next opens.")
+                            : tr("A run that has begun is saved first, and can be resumed from the Runs page."));
     QPushButton* stay = makeButton(tr("Keep training"));
     QPushButton* leave = makePrimaryButton(tr("Stop and close"));
     stay->setObjectName("keepTraining");

@@ -3,7 +3,9 @@
 #include "ui/shell/RunStatusLine.h"
 #include "ui/state/Draft.h"
 #include "ui/state/MachineWatch.h"
+#include "ui/state/QueueDesk.h"
 #include "ui/state/RunFeed.h"
+#include "ui/state/RunLibrary.h"
 #include "ui/state/Runner.h"
 
 #include <QMainWindow>
@@ -13,6 +15,7 @@ class QStackedWidget;
 namespace headroom {
 
 class Banner;
+class QueueBanner;
 class Rail;
 
 /// Owns the window's state, and leads from one page to the next. It applies the theme that was last chosen.
@@ -35,26 +38,34 @@ protected:
 
 private:
     /// In the rail's order.
-    enum class Page : std::uint8_t { Data, Configure, Monitor, Results };
+    enum class Page : std::uint8_t { Data, Configure, Monitor, Results, Runs };
 
     /// Several are the sources of one data set.
     void openAll(const QStringList& paths);
     void addPages(Engine& engine);
+    QWidget* makeRunsPage();
+    void connectRuns();
     QWidget* makeStatusBar();
     void showPage(Page page);
     void showRun(const std::filesystem::path& run, Page page);
+    /// Has Monitor turn to a run that the user did not just ask for, unless they are looking at another.
+    void followUnasked(const std::filesystem::path& run);
     void askToClose();
 
     Draft m_draft;
     Runner m_runner;
+    RunLibrary m_library;
+    QueueDesk m_queue;
     RunFeed m_feed;
     MachineWatch m_machine;
     RunStatusLine m_statusLine;
     Background m_opener;
+    std::filesystem::path m_followed; ///< the last live run that the feed was turned to
     bool m_closing = false;
 
     Rail* m_rail;
     Banner* m_banner;
+    QueueBanner* m_queueBanner;
     QStackedWidget* m_pages;
 };
 

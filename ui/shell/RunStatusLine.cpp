@@ -1,22 +1,18 @@
 #include "ui/shell/RunStatusLine.h"
 
 #include "core/Units.h"
-#include "runs/RunFolder.h"
 #include "runs/RunStory.h"
+#include "ui/state/RunLibrary.h"
 #include "ui/state/Runner.h"
 #include "ui/state/Strings.h"
+
+namespace fs = std::filesystem;
 
 namespace headroom {
 namespace {
 
-std::string activityOf(Runner::State state, const PhaseEvent& now)
+std::string activityOf(const PhaseEvent& now)
 {
-    if (state == Runner::State::Paused) {
-        return "paused";
-    }
-    if (state == Runner::State::Stopping) {
-        return "stopping";
-    }
     switch (now.phase) {
     case Phase::Load:
         return "loading";
@@ -33,55 +29,95 @@ std::string activityOf(Runner::State state, const PhaseEvent& now)
 
 } // namespace
 
-RunStatusLine::RunStatusLine(const Runner& runner, QObject* parent)
+RunStatusLine::RunStatusLine(const Runner& runner, const RunLibrary& library, QObject* parent)
     : QObject(parent)
     , m_runner(runner)
+    , m_library(library)
 {
-    connect(&runner, &Runner::stateChanged, this, &RunStatusLine::changed);
-    connect(&runner, &Runner::started, this, [this] {
-        m_timer.start(std::chrono::milliseconds(500));
-        poll();
+    connect(&runner, &Runner::stateChanged, this, [this] {
+        if (m_runner.state() == Runner::State::Starting || isIdle()) {
+            follow({});
+        }
+        Q_EMIT changed();
     });
+    connect(&runner, &Runner::started, this, &RunStatusLine::follow);
     connect(&runner, &Runner::ended, this, [this](const RunSummary& summary) {
-        m_timer.stop();
-        m_background.cancel();
-        m_reader.reset();
-        m_standing = {};
         m_last = summary;
         Q_EMIT changed();
     });
+    connect(&library, &RunLibrary::changed, this, &RunStatusLine::lookElsewhere);
     connect(&m_timer, &QTimer::timeout, this, &RunStatusLine::poll);
+}
+
+bool RunStatusLine::isIdle() const
+{
+    return m_runner.state() == Runner::State::Idle;
+}
+
+bool RunStatusLine::isPaused() const
+{
+    return isIdle() ? m_standing.phase.phase == Phase::Paused : m_runner.state() == Runner::State::Paused;
 }
 
 QString RunStatusLine::text() const
 {
-    const Runner::State state = m_runner.state();
-    if (state == Runner::State::Idle) {
+    const bool stopping = m_runner.state() == Runner::State::Stopping;
+    if (m_standing.totalSteps == 0 && isIdle()) {
         const std::string last =
-            m_last ? fmt::format(" · {} {}", m_last->folder.filename().string(), nameOf(m_last->status)) : "";
+            m_last ? fmt::format(" · {} {}", m_library.nameOf(m_last->folder), nameOf(m_last->status)) : "";
         return tr("No active run") + toQString(last);
     }
     if (m_standing.totalSteps == 0) {
-        return state == Runner::State::Stopping ? tr("Stopping…") : tr("Starting a run…");
+        return stopping ? tr("Stopping…") : tr("Starting a run…");
     }
-    std::string line = fmt::format("{} · {}, step {} of {}", m_runner.activeRun().filename().string(),
-                                   activityOf(state, m_standing.phase), formatCount(m_standing.step),
-                                   formatCount(m_standing.totalSteps));
-    if (m_standing.secondsLeft && state == Runner::State::Running) {
+    const std::string activity = isPaused() ? "paused" : activityOf(m_standing.phase);
+    std::string line = fmt::format("{} · {}, step {} of {}", m_library.nameOf(m_run), stopping ? "stopping" : activity,
+                                   formatCount(m_standing.step), formatCount(m_standing.totalSteps));
+    if (m_standing.secondsLeft && !stopping && !isPaused()) {
         line += fmt::format(" · {} left", formatDuration(secondsLeftOf(*m_standing.secondsLeft, m_standing.phase)));
     }
-    return toQString(line);
+    return toQString(line) + (isIdle() ? tr(" · in another program") : QString());
 }
 
 ColorRole RunStatusLine::color() const
 {
-    if (m_runner.state() != Runner::State::Idle) {
-        return m_runner.state() == Runner::State::Paused ? ColorRole::Warning : ColorRole::Accent;
+    if (!isIdle() || m_standing.totalSteps > 0) {
+        return isPaused() ? ColorRole::Warning : ColorRole::Accent;
     }
     if (!m_last || m_last->status == RunStatus::Stopped) {
         return ColorRole::Muted;
     }
     return m_last->status == RunStatus::Finished ? ColorRole::Good : ColorRole::Error;
+}
+
+std::optional<RunStatusLine::Memory> RunStatusLine::memory() const
+{
+    const bool known = !isIdle() && m_standing.memory.latest.ramBytes > 0;
+    return known ? std::optional(m_standing.memory) : std::nullopt;
+}
+
+void RunStatusLine::lookElsewhere()
+{
+    if (const fs::path run = m_library.runElsewhere(); isIdle() && run != m_run) {
+        if (const auto ended = m_library.find(m_run); ended && !ended->isLive()) {
+            m_last = ended->summary;
+        }
+        follow(run);
+    }
+    Q_EMIT changed();
+}
+
+void RunStatusLine::follow(const fs::path& run)
+{
+    m_run = run;
+    m_standing = {};
+    m_reader = EventReader(run / "events.jsonl");
+    m_background.cancel();
+    m_timer.stop();
+    if (!run.empty()) {
+        m_timer.start(std::chrono::milliseconds(500));
+        poll();
+    }
 }
 
 void RunStatusLine::poll()
@@ -90,37 +126,30 @@ void RunStatusLine::poll()
         return;
     }
     m_background.run(
-        [known = m_reader, run = m_runner.activeRun()](const Job&) {
-            const auto reader = known ? known : std::make_shared<EventReader>(RunFolder(run).eventsFile());
-            return std::pair(reader, reader->readNew());
+        [reader = m_reader, standing = m_standing](const Job& job) mutable {
+            reader.readNew([&](const RunEvent& event) {
+                job.throwIfStopped();
+                standing.take(event);
+            });
+            return std::pair(reader, standing);
         },
-        [this](const auto& answer) {
-            m_reader = answer.first;
-            for (const RunEvent& event : answer.second) {
-                take(event);
-            }
+        [this](const std::pair<EventReader, Standing>& answer) {
+            std::tie(m_reader, m_standing) = answer;
             Q_EMIT changed();
         });
 }
 
-std::optional<RunStatusLine::Memory> RunStatusLine::memory() const
+void RunStatusLine::Standing::take(const RunEvent& event)
 {
-    const bool known = !m_runner.activeRun().empty() && m_standing.memory.latest.ramBytes > 0;
-    return known ? std::optional(m_standing.memory) : std::nullopt;
-}
-
-void RunStatusLine::take(const RunEvent& event)
-{
-    if (const auto* memory = std::get_if<MemoryEvent>(&event.body)) {
-        m_standing.memory.latest = *memory;
-    }
-    if (const auto* start = std::get_if<StartEvent>(&event.body)) {
-        m_standing = {.step = event.step, .totalSteps = start->totalSteps, .memory = {.budgets = *start}};
-    } else if (const auto* phase = std::get_if<PhaseEvent>(&event.body)) {
-        m_standing.phase = *phase;
-    } else if (const auto* step = std::get_if<StepEvent>(&event.body)) {
-        m_standing.step = event.step;
-        m_standing.secondsLeft = step->secondsLeft;
+    if (const auto* sample = std::get_if<MemoryEvent>(&event.body)) {
+        memory.latest = *sample;
+    } else if (const auto* start = std::get_if<StartEvent>(&event.body)) {
+        *this = {.step = event.step, .totalSteps = start->totalSteps, .memory = {.budgets = *start}};
+    } else if (const auto* entered = std::get_if<PhaseEvent>(&event.body)) {
+        phase = *entered;
+    } else if (const auto* taken = std::get_if<StepEvent>(&event.body)) {
+        step = event.step;
+        secondsLeft = taken->secondsLeft;
     }
 }
 

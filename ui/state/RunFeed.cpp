@@ -39,8 +39,9 @@ bool RunFeed::Shelf::operator==(const Shelf& other) const
 }
 
 struct RunFeed::News {
-    bool fromBeginning = false;
     RunSummary summary;
+    RunNotes notes;
+    std::optional<RunHistory> history; ///< on the first look, when the events may be millions, in place of them
     std::vector<RunEvent> events;
     std::optional<Shelf> shelf;
 };
@@ -53,15 +54,23 @@ public:
     {
     }
 
-    News read()
+    News read(const Job& job)
     {
         // The reader moves on only if all of this succeeds, so that a failed look loses no event.
         const RunFolder folder(m_path);
         EventReader reader = m_reader.value_or(EventReader(folder.eventsFile()));
 
-        News news{.fromBeginning = !m_reader, .summary = folder.summary(), .events = reader.readNew()};
+        News news{.summary = folder.summary(), .notes = readRunNotes(m_path)};
+        if (m_reader) {
+            news.events = reader.readNew();
+        } else {
+            reader.readNew([&job, &history = news.history.emplace()](const RunEvent& event) {
+                job.throwIfStopped();
+                history.add(event);
+            });
+        }
         // Listing checkpoints is the costly part. Old ones are deleted just after the event that tells of a new one.
-        const bool eventful = std::ranges::any_of(news.events, touchesCheckpoints);
+        const bool eventful = !m_reader || std::ranges::any_of(news.events, touchesCheckpoints);
         if (eventful || m_wasEventful || news.summary.status != RunStatus::Running) {
             news.shelf = readShelf(folder);
         }
@@ -101,14 +110,29 @@ void RunFeed::open(const fs::path& run)
     m_source = std::make_shared<Source>(m_folder);
     poll();
     if (another) {
-        m_state = State::Loading;
-        m_error.clear();
-        m_history = {};
-        m_summary = {};
-        m_shelf = {};
-        Q_EMIT opened();
-        Q_EMIT changed();
+        forget(State::Loading);
     }
+}
+
+void RunFeed::close()
+{
+    m_timer.stop();
+    m_background.cancel();
+    m_source.reset();
+    m_folder.clear();
+    forget(State::Empty);
+}
+
+void RunFeed::forget(State state)
+{
+    m_state = state;
+    m_error.clear();
+    m_notes = {};
+    m_history = {};
+    m_summary = {};
+    m_shelf = {};
+    Q_EMIT opened();
+    Q_EMIT changed();
 }
 
 void RunFeed::refresh()
@@ -126,6 +150,11 @@ QString RunFeed::name() const
     return toQString(m_folder.filename().string());
 }
 
+QString RunFeed::title() const
+{
+    return toQString(nameOfRun(m_folder, m_notes));
+}
+
 bool RunFeed::shows(const fs::path& run) const
 {
     return !run.empty() && normalized(run) == m_folder;
@@ -135,17 +164,17 @@ void RunFeed::poll()
 {
     m_timer.stop();
     m_refreshWanted = false;
-    m_background.run([source = m_source](const Job&) { return source->read(); },
+    m_background.run([source = m_source](const Job& job) { return source->read(job); },
                      [this](News news) { take(std::move(news)); }, [this](const Error& error) { fail(error); });
 }
 
 void RunFeed::take(News news)
 {
-    const bool different = news.fromBeginning || !news.events.empty() || !m_error.isEmpty() ||
+    const bool different = news.history || news.notes != m_notes || !news.events.empty() || !m_error.isEmpty() ||
                            (news.shelf && *news.shelf != m_shelf) || news.summary.status != m_summary.status ||
                            toJson(news.summary) != toJson(m_summary);
-    if (news.fromBeginning) {
-        m_history = {};
+    if (news.history) {
+        m_history = std::move(*news.history);
     }
     if (news.shelf) {
         m_shelf = std::move(*news.shelf);
@@ -153,6 +182,7 @@ void RunFeed::take(News news)
     for (const RunEvent& event : news.events) {
         m_history.add(event);
     }
+    m_notes = std::move(news.notes);
     m_summary = std::move(news.summary);
     m_state = State::Ready;
     m_error.clear();

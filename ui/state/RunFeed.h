@@ -3,6 +3,7 @@
 #include "core/RunSummary.h"
 #include "runs/RunFolder.h"
 #include "runs/RunHistory.h"
+#include "runs/RunNotes.h"
 #include "ui/state/Background.h"
 
 #include <QObject>
@@ -29,6 +30,8 @@ public:
 
     /// Reads it from the beginning. If it is the run already shown, that stays in view meanwhile.
     void open(const std::filesystem::path& run);
+    /// Back to showing no run.
+    void close();
     /// Looks at the folder now, rather than at the next poll.
     void refresh();
 
@@ -38,7 +41,10 @@ public:
 
     /// Absolute; empty until a run is opened.
     const std::filesystem::path& folder() const { return m_folder; }
+    /// The folder's, and so fit for a file's.
     QString name() const;
+    /// The name that the user gave the run, else the folder's.
+    QString title() const;
     bool shows(const std::filesystem::path& run) const;
     /// Whether someone is writing it.
     bool isLive() const { return m_state == State::Ready && m_summary.status == RunStatus::Running; }
@@ -69,6 +75,7 @@ private:
         bool operator==(const Shelf& other) const;
     };
 
+    void forget(State state);
     void poll();
     void take(News news);
     void fail(const Error& error);
@@ -77,6 +84,7 @@ private:
     State m_state = State::Empty;
     QString m_error;
     std::filesystem::path m_folder;
+    RunNotes m_notes;
     RunHistory m_history;
     RunSummary m_summary;
     Shelf m_shelf;

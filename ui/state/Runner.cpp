@@ -29,6 +29,11 @@ void Runner::resume(const fs::path& run, const Options& changes)
     });
 }
 
+void Runner::startQueued(const Call& call, const Background::ErrorHandler& onError)
+{
+    launch({}, call, onError);
+}
+
 void Runner::setPaused(bool paused)
 {
     if (m_state == State::Running || m_state == State::Paused) {
@@ -45,13 +50,14 @@ void Runner::stop()
     }
 }
 
-void Runner::launch(const fs::path& resumed, const Call& call)
+void Runner::launch(const fs::path& resumed, const Call& call, const Background::ErrorHandler& onQueueError)
 {
     if (m_state != State::Idle) {
         return;
     }
     m_activeRun = resumed;
     m_lackedMemory = false;
+    m_queued = static_cast<bool>(onQueueError);
     m_control.setPaused(false);
     m_control.onStarted = [this](const fs::path& run) {
         QMetaObject::invokeMethod(this, [this, run] { onStarted(run); }, Qt::QueuedConnection);
@@ -61,10 +67,15 @@ void Runner::launch(const fs::path& resumed, const Call& call)
                          setState(State::Idle);
                          Q_EMIT ended(summary);
                      },
-                     [this, resuming = !resumed.empty()](const Error& error) {
+                     [this, onQueueError, resuming = !resumed.empty()](const Error& error) {
                          m_lackedMemory = error.kind() == ErrorKind::OverBudget;
                          setState(State::Idle);
-                         if (error.kind() != ErrorKind::Stopped) {
+                         if (error.kind() == ErrorKind::Stopped) {
+                             return;
+                         }
+                         if (onQueueError) {
+                             onQueueError(error);
+                         } else {
                              Q_EMIT startFailed(toQString(error.what()), resuming);
                          }
                      });

@@ -20,6 +20,8 @@ public:
     /// Starting covers all that comes before the run folder: reading the data, downloading and loading the model.
     enum class State : std::uint8_t { Idle, Starting, Running, Paused, Stopping };
 
+    using Call = std::function<RunSummary(RunControl&, const Job&)>;
+
     explicit Runner(Engine& engine, QObject* parent = nullptr);
 
     State state() const { return m_state; }
@@ -29,9 +31,14 @@ public:
     /// Whether the last start or resume was refused because it did not fit.
     bool lackedMemory() const { return m_lackedMemory; }
 
-    /// These two do nothing unless it is idle.
+    /// Whether the run in progress, or else the last, came from the queue.
+    bool isQueued() const { return m_queued; }
+
+    /// These three do nothing unless it is idle.
     void start(const Options& options);
     void resume(const std::filesystem::path& run, const Options& changes = {});
+    /// For the queue, which makes its own call to the engine, and hears through `onError` in place of startFailed().
+    void startQueued(const Call& call, const Background::ErrorHandler& onError);
 
     void setPaused(bool paused);
     /// Cancels a start; saves and stops a run.
@@ -46,10 +53,9 @@ Q_SIGNALS:
     void ended(const headroom::RunSummary& summary);
 
 private:
-    using Call = std::function<RunSummary(RunControl&, const Job&)>;
-
-    /// `resumed` is empty for a new run.
-    void launch(const std::filesystem::path& resumed, const Call& call);
+    /// `resumed` is empty for a new run, and `onQueueError` for one that is not the queue's.
+    void launch(const std::filesystem::path& resumed, const Call& call,
+                const Background::ErrorHandler& onQueueError = {});
     void onStarted(const std::filesystem::path& run);
     void setState(State state);
 
@@ -57,6 +63,7 @@ private:
     State m_state = State::Idle;
     std::filesystem::path m_activeRun;
     bool m_lackedMemory = false;
+    bool m_queued = false;
     RunControl m_control;
     Background m_background;
 };

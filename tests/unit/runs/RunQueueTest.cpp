@@ -134,7 +134,10 @@ private Q_SLOTS:
         QCOMPARE(RunFolder(run).summary().status, RunStatus::Finished);
 
         addSeeds({3});
-        fs::remove_all(beginNext(engine));
+        const fs::path deleted = beginNext(engine);
+        fs::remove_all(deleted);
+        RunControl control;
+        QCOMPARE(QuickEngine().train({}, control, {}).folder, deleted);
         workAll(engine);
         QCOMPARE(engine.starts.load(), 4);
         QCOMPARE(states(), "");
@@ -157,7 +160,8 @@ private Q_SLOTS:
         const FreshHome home;
         std::vector<Notice> notices;
         const RunQueue queue({.onNotice = [&](const Notice& notice) { notices.push_back(notice); }});
-        for (const std::string damaged : {R"({"format_version": 1, "entries")", R"({"format_version": 1, "entries": 3})"}) {
+        for (const std::string damaged :
+             {R"({"format_version": 1, "entries")", R"({"format_version": 1, "entries": 3})"}) {
             home.write(RunQueue::file(), damaged);
             QVERIFY(queue.read().entries.empty());
             const std::string name = fmt::format("queue-damaged-{}.json", notices.size());

@@ -195,7 +195,7 @@ void MonitorPage::onFeedChanged()
 void MonitorPage::showRun()
 {
     const bool ready = m_feed.state() == RunFeed::State::Ready;
-    m_header->setTitle(ready ? m_feed.name() : tr("Monitor"));
+    m_header->setTitle(ready ? m_feed.title() : tr("Monitor"));
     m_header->setSubtitle(describe(m_feed));
     m_savePlots->setVisible(ready);
     m_stack->setCurrentIndex(ready ? 1 : 0);

@@ -3,6 +3,7 @@
 #include "core/Units.h"
 #include "runs/RunFolder.h"
 #include "runs/RunList.h"
+#include "runs/RunNotes.h"
 #include "ui/pages/monitor/StoryList.h"
 #include "ui/state/Strings.h"
 #include "ui/theme/Theme.h"
@@ -55,7 +56,7 @@ StoryEntry entryOf(const fs::path& folder)
         // Choosing it shows the reason in full.
         entry.notice = {.severity = Severity::Error, .detail = "Cannot be read"};
     }
-    entry.notice.title = folder.filename().string();
+    entry.notice.title = nameOfRun(folder, readRunNotes(folder));
     return entry;
 }
 

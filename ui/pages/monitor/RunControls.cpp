@@ -27,6 +27,12 @@ void setLook(QPushButton* button, const QString& text, const QString& icon, bool
     }
 }
 
+/// A run that died before its first checkpoint can be begun again in its folder; one that failed would only fail again.
+bool startsOver(const RunFeed& feed)
+{
+    return feed.checkpoints().empty() && feed.summary().status == RunStatus::Interrupted;
+}
+
 } // namespace
 
 RunControls::RunControls(RunFeed& feed, Runner& runner, PageHeader* header, Banner* banner)
@@ -108,7 +114,7 @@ void RunControls::updateButtons()
     m_pause->setEnabled(state == Running || state == Paused);
     setLook(m_pause, state == Paused ? tr("Continue") : tr("Pause"), state == Paused ? "play" : "pause", true);
 
-    m_resume->setVisible(!ours && saved && !finished && !m_feed.isLive());
+    m_resume->setVisible(!ours && (saved || startsOver(m_feed)) && !finished && !m_feed.isLive());
     m_resume->setEnabled(state == Idle);
     m_resume->setToolTip(state == Idle ? tr("Carries on from the last checkpoint.")
                                        : tr("Another run is in progress."));
@@ -150,9 +156,10 @@ void RunControls::offerMoreMemory()
 void RunControls::describeStatus()
 {
     const std::vector<Checkpoint>& saved = m_feed.checkpoints();
-    const QString wayOn = saved.empty()
-                              ? tr("It saved no checkpoint, so it cannot be resumed.")
-                              : tr("Resume carries on from %1.").arg(toQString(checkpointName(saved.back().step)));
+    const QString unsaved = startsOver(m_feed) ? tr("It saved no checkpoint, so Resume starts it over.")
+                                               : tr("It saved no checkpoint, so it cannot be resumed.");
+    const QString wayOn =
+        saved.empty() ? unsaved : tr("Resume carries on from %1.").arg(toQString(checkpointName(saved.back().step)));
     switch (m_feed.summary().status) {
     case RunStatus::Running:
         m_banner->showMessage(Severity::Info, tr("Another program is training this run"),
