@@ -43,7 +43,8 @@ public:
         if (fraction == 0.0) {
             m_dataset.splitMethod = "no validation";
         } else if (!holdOutWhatIsNamed(pool)) {
-            if (fraction || !((!folds && holdOutOwnSplit()) || holdOutLastFold(pool))) {
+            const bool heldOut = !fraction && ((!folds && holdOutOwnSplit()) || holdOutLastFold(pool));
+            if (!heldOut) {
                 holdOutFraction(pool, fraction.value_or(DefaultHoldout));
             }
         }

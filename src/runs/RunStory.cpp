@@ -109,11 +109,11 @@ private:
     {
     }
 
-    /// A percentage of right answers speaks for itself; "0.220" and an error rate need their names.
+    /// A percentage of right answers speaks for itself; "0.220", an overlap and an error rate need their names.
     std::string scoreText(double score) const
     {
         const std::string text = formatScore(m_metric.name, score);
-        return m_metric.shownAsPercent && m_metric.greaterIsBetter
+        return m_metric.shownAsPercent && m_metric.greaterIsBetter && !infoOf(m_run.task).segments
                    ? text
                    : fmt::format("{} {}", titleInSentence(m_metric), text);
     }
@@ -125,7 +125,9 @@ private:
         std::string text =
             endsEpoch ? "Epoch " + formatCount(event.step / m_run.stepsPerEpoch) : "Step " + formatCount(event.step);
         const std::optional<double> accuracy = scoreOf(result.metrics, "accuracy");
-        if (accuracy && m_run.evalExamples > 0) {
+        if (accuracy && infoOf(m_run.task).segments) {
+            text += fmt::format(", {} of pixels right", formatScore("accuracy", accuracy));
+        } else if (accuracy && m_run.evalExamples > 0) {
             // Clips that proved unreadable were not scored, and the count is then no whole number.
             const double right = *accuracy * static_cast<double>(m_run.evalExamples);
             if (std::abs(right - std::round(right)) < 1e-3) {

@@ -132,7 +132,7 @@ GridAxis readGridAxis(std::string_view option, std::string_view values)
     const OptionSpec& spec = optionSpec(option);
     GridAxis axis{.option = std::string(spec.name)};
     for (const Json& typed : listedValues(values)) {
-        if (typed.is_null() || typed == "") {
+        if (typed.is_null() || (typed.is_string() && typed.get<std::string>().empty())) {
             throw badInput("One of the values of {} is empty.", spec.name);
         }
         const Options one = withAbsolutePaths({{spec.name, typed}}, fs::current_path());

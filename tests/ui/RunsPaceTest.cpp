@@ -47,7 +47,7 @@ private Q_SLOTS:
         }
         RunsDesk desk;
         const fs::path run = writeLongRun(1'000'000);
-        qInfo("events.jsonl holds %ju MiB", fs::file_size(run / "events.jsonl") >> 20U);
+        qInfo("events.jsonl holds %lld MiB", static_cast<qint64>(fs::file_size(run / "events.jsonl") >> 20U));
         MainWindow& window = desk.openWindow();
         const auto time = [&](const char* button, const char* plot, const char* curve) {
             QElapsedTimer clock;

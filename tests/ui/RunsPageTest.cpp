@@ -26,6 +26,10 @@ namespace {
 
 using enum RunTableModel::Column;
 
+/// Each with its graph of the raw loss.
+constexpr auto Plots =
+    std::to_array<std::pair<const char*, const char*>>({{"comparePlot", "raw0"}, {"runPlot", "loss"}});
+
 void sortBy(const RunsDesk& desk, int column)
 {
     QHeaderView* header = child<QTableView>(desk.window(), "runList").horizontalHeader();
@@ -105,7 +109,10 @@ private Q_SLOTS:
         QCOMPARE(peakOf(desk.graph("comparePlot", "run1")), 0.79 * (1 - std::exp(-4)));
         saveScreenshot(desk.window(), "runs-compare-accuracy");
 
-        desk.clickCell("runList", 0, true);
+        auto& list = child<QTableView>(desk.window(), "runList");
+        list.setCurrentIndex(list.model()->index(0, Disk));
+        QVERIFY(waitFor([&] { return list.currentIndex().column() == Name; }));
+        QTest::keyClick(&list, Qt::Key_Space);
         QVERIFY(desk.shows("differences", 0, "quick-2"));
         QCOMPARE(choice.currentText(), "Validation accuracy");
     }
@@ -115,7 +122,7 @@ private Q_SLOTS:
         RunsDesk desk;
         writeLongRun(20'000);
         QVERIFY(desk.openRuns(1));
-        for (const auto& [name, curve] : {std::pair("comparePlot", "raw0"), {"runPlot", "loss"}}) {
+        for (const auto& [name, curve] : Plots) {
             QVERIFY(waitFor([&] { return peakOf(desk.graph(name, curve)) == 9; }));
             QVERIFY(desk.graph(name, curve)->dataCount() < 2000);
             auto& plot = child<RunPlot>(desk.window(), name);
@@ -160,7 +167,7 @@ private Q_SLOTS:
         QVERIFY(click(window, "page-runs") && click(window, "cloneRun"));
         QVERIFY(clickWhenUsable(window, "copyCommand"));
         QProcess shell;
-        shell.start("sh", {"-c", "headroom() { printf '%s\\n' \"$@\"; }; " + QApplication::clipboard()->text()});
+        shell.start("sh", {"-c", R"(headroom() { printf '%s\n' "$@"; }; )" + QApplication::clipboard()->text()});
         QVERIFY(shell.waitForFinished());
         const QByteArray words = shell.readAllStandardOutput();
         QVERIFY2(words.contains("--background_label\n" + label + "\n"), words.constData());

@@ -70,9 +70,8 @@ void QueueDesk::addPlanned(const Planner& plan)
 {
     const bool startsIt = !m_working && (m_content.count(Waiting) == 0 || m_content.hasWorker);
     m_adder.run([this, plan](const Job& job) { return static_cast<int>(m_queue.add(plan(job)).size()); },
-                [this, startsIt, wasWorking = m_working](int runs) {
-                    // The queue may have run dry while these were planned.
-                    if (startsIt || (wasWorking && m_content.count(Waiting) + m_content.count(Running) == 0)) {
+                [this, startsIt](int runs) {
+                    if (startsIt || m_working) {
                         start();
                     }
                     refresh();
@@ -159,7 +158,7 @@ void QueueDesk::take(QueueContent content, bool canTakeOne)
     if (!std::exchange(m_loaded, true)) {
         greet();
     }
-    m_working = m_working && m_content.count(Waiting) + m_content.count(Running) > 0;
+    m_working = m_working && (isAdding() || m_content.count(Waiting) + m_content.count(Running) > 0);
     if (m_working && canTakeOne) {
         trainNext();
     }

@@ -41,7 +41,7 @@ private Q_SLOTS:
         QCOMPARE(record->describeBest(), "76.0% accuracy");
         QCOMPARE(dataTitleOf(record->options), "esc10");
         QCOMPARE(describeAge(record->started), "2 h ago");
-        QVERIFY(record->bytes > std::int64_t(fs::file_size(run / "events.jsonl")));
+        QVERIFY(std::cmp_greater(record->bytes, fs::file_size(run / "events.jsonl")));
         QVERIFY(catalog.list().at(0) == record);
 
         writeRunNotes(run, {.name = "a/b", .note = "Good"});

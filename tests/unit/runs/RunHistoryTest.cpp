@@ -231,6 +231,14 @@ private Q_SLOTS:
         QCOMPARE(log.story().back(), line);
     }
 
+    void theStoryOfImagesCountsPixels()
+    {
+        Log log;
+        log.add(0, StartEvent{.evalExamples = 80, .bestMetric = "mean_iou", .task = TaskKind::ImageSegmentation});
+        log.add(10, EvalEvent{.metrics = {{"accuracy", 0.9}, {"mean_iou", 0.6}}, .best = true});
+        QCOMPARE(log.story().back(), "New best: mean IoU 60.0% | Step 10, 90.0% of pixels right.");
+    }
+
     void theClockCarriesIntoHours()
     {
         QCOMPARE(formatClock(59.6), "1:00");

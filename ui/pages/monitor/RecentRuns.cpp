@@ -1,9 +1,8 @@
 #include "ui/pages/monitor/RecentRuns.h"
 
 #include "core/Units.h"
-#include "runs/RunFolder.h"
+#include "runs/RunCatalog.h"
 #include "runs/RunList.h"
-#include "runs/RunNotes.h"
 #include "ui/pages/monitor/StoryList.h"
 #include "ui/state/Strings.h"
 #include "ui/theme/Theme.h"
@@ -45,18 +44,15 @@ Notice standingOf(const RunSummary& run)
 
 StoryEntry entryOf(const fs::path& folder)
 {
-    StoryEntry entry;
-    try {
-        const RunSummary run = RunFolder(folder).summary();
-        entry = {.time = run.seconds, .notice = standingOf(run)};
-        if (const auto accuracy = run.best ? scoreOf(run.best->metrics, "accuracy") : std::nullopt) {
-            entry.notice.detail += fmt::format(" · {} accuracy", formatScore("accuracy", accuracy));
-        }
-    } catch (const Error&) {
-        // Choosing it shows the reason in full.
-        entry.notice = {.severity = Severity::Error, .detail = "Cannot be read"};
+    const RunRecord run = readRunRecord(folder);
+    // Choosing one that cannot be read shows the reason in full.
+    StoryEntry entry{.time = run.summary.seconds,
+                     .notice = run.readable ? standingOf(run.summary)
+                                            : Notice{.severity = Severity::Error, .detail = "Cannot be read"}};
+    if (run.bestScore()) {
+        entry.notice.detail += " · " + run.describeBest();
     }
-    entry.notice.title = nameOfRun(folder, readRunNotes(folder));
+    entry.notice.title = run.name();
     return entry;
 }
 

@@ -16,6 +16,8 @@
 namespace headroom {
 namespace {
 
+constexpr int StepsShare = 32;
+
 QString count(std::int64_t number)
 {
     return toQString(formatCount(number));
@@ -56,6 +58,7 @@ QString activityOf(const RunHistory& history, bool live)
 
 RunFigures::RunFigures(QWidget* parent)
     : Card({}, parent)
+    , m_row(new QHBoxLayout)
     , m_step(makeFigure("stepFigure", tr("Step")))
     , m_activity(makeLabel({}, TextRole::Note, ColorRole::SecondaryText))
     , m_progress(new ProgressBar)
@@ -80,18 +83,17 @@ RunFigures::RunFigures(QWidget* parent)
     stepRow->addLayout(bar, 1);
 
     // Each has a fixed share of the row, so that nothing moves as the numbers change.
-    auto* row = new QHBoxLayout;
-    row->setSpacing(16);
+    m_row->setSpacing(16);
     for (const auto& [widget, share] : std::initializer_list<std::pair<QWidget*, int>>{
-             {steps, 32}, {m_speed, 15}, {m_time, 22}, {m_best, 19}, {m_memory, 21}}) {
+             {steps, StepsShare}, {m_speed, 15}, {m_time, 22}, {m_best, 19}, {m_memory, 21}}) {
         if (widget != steps) {
-            row->addWidget(makeDivider(Qt::Vertical));
+            m_row->addWidget(makeDivider(Qt::Vertical));
         }
         widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        row->addWidget(widget, share);
+        m_row->addWidget(widget, share);
     }
     body()->setContentsMargins(15, 2, 15, 9);
-    body()->addLayout(row);
+    body()->addLayout(m_row);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 
@@ -99,6 +101,7 @@ void RunFigures::showRun(const RunFeed& feed)
 {
     const RunHistory& history = feed.history();
     const std::int64_t total = history.start().totalSteps;
+    m_row->setStretch(0, total < 100'000 ? StepsShare : StepsShare * 3 / 2);
     m_step->setValue(count(history.step()), total > 0 ? tr("of %1").arg(count(total)) : QString());
     m_progress->setProgress(history.step(), std::max<std::int64_t>(total, 1));
     m_activity->setText(activityOf(history, feed.isLive()));

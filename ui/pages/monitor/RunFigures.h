@@ -2,6 +2,7 @@
 
 #include "ui/widgets/Card.h"
 
+class QHBoxLayout;
 class QLabel;
 
 namespace headroom {
@@ -25,6 +26,7 @@ private:
     void showBest(const RunHistory& history);
     void showMemory(const RunHistory& history, bool live);
 
+    QHBoxLayout* m_row;
     KeyFigure* m_step;
     QLabel* m_activity;
     ProgressBar* m_progress;

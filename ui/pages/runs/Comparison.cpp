@@ -144,13 +144,13 @@ std::vector<const RunHistory*> Comparison::histories() const
 void Comparison::showCurves()
 {
     const std::vector<const RunHistory*> runs = histories();
-    const std::vector<Overlay> overlays = overlaysOf(runs);
-    const auto isListed = [this](const Overlay& overlay) { return m_choice->findData(overlay.name) >= 0; };
+    const std::vector<CurveOverlay> overlays = overlaysOf(runs);
+    const auto isListed = [this](const CurveOverlay& overlay) { return m_choice->findData(overlay.name) >= 0; };
     if (m_choice->count() != std::ssize(overlays) || !std::ranges::all_of(overlays, isListed)) {
         const QSignalBlocker quiet(m_choice);
         const QVariant before = m_choice->currentData();
         m_choice->clear();
-        for (const Overlay& overlay : overlays) {
+        for (const CurveOverlay& overlay : overlays) {
             m_choice->addItem(overlay.title, overlay.name);
         }
         m_choice->setCurrentIndex(std::max(m_choice->findData(m_wanted), 0));

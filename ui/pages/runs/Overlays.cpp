@@ -24,7 +24,7 @@ PanelScale scaleOf(const MetricInfo& metric)
     return metric.name == "bleu" || metric.name == "chrf" ? PanelScale::Points : PanelScale::Percent;
 }
 
-Overlay scoreOverlay(const MetricInfo& metric)
+CurveOverlay scoreOverlay(const MetricInfo& metric)
 {
     return {.name = "eval_" + toQString(metric.name),
             .title = QObject::tr("Validation %1").arg(toQString(titleInSentence(metric))),
@@ -35,7 +35,7 @@ Overlay scoreOverlay(const MetricInfo& metric)
             .format = [&metric](double value) { return toQString(formatScore(metric.name, value)); }};
 }
 
-Overlay memoryOverlay(const QString& kind, const MemoryCurves& (RunHistory::*memory)() const)
+CurveOverlay memoryOverlay(const QString& kind, const MemoryCurves& (RunHistory::*memory)() const)
 {
     return {.name = kind.toLower() + "_bytes",
             .title = kind,
@@ -47,16 +47,16 @@ Overlay memoryOverlay(const QString& kind, const MemoryCurves& (RunHistory::*mem
 
 } // namespace
 
-std::vector<Overlay> overlaysOf(std::span<const RunHistory* const> runs)
+std::vector<CurveOverlay> overlaysOf(std::span<const RunHistory* const> runs)
 {
-    std::vector<Overlay> overlays{{.name = "loss",
-                                   .title = QObject::tr("Training loss"),
-                                   .quantity = QObject::tr("Loss"),
-                                   .scale = PanelScale::Logarithmic,
-                                   .curve = &RunHistory::smoothedLoss,
-                                   .raw = &RunHistory::loss,
-                                   .format = [](double loss) { return toQString(formatScore("loss", loss)); }}};
-    const auto offer = [&](Overlay overlay) {
+    std::vector<CurveOverlay> overlays{{.name = "loss",
+                                        .title = QObject::tr("Training loss"),
+                                        .quantity = QObject::tr("Loss"),
+                                        .scale = PanelScale::Logarithmic,
+                                        .curve = &RunHistory::smoothedLoss,
+                                        .raw = &RunHistory::loss,
+                                        .format = [](double loss) { return toQString(formatScore("loss", loss)); }}};
+    const auto offer = [&](CurveOverlay overlay) {
         if (std::ranges::any_of(runs, [&](const RunHistory* run) { return !overlay.curve(*run).empty(); })) {
             overlays.push_back(std::move(overlay));
         }
@@ -75,7 +75,7 @@ std::vector<Overlay> overlaysOf(std::span<const RunHistory* const> runs)
     return overlays;
 }
 
-RunPanelPlan planOverlay(const Overlay& overlay, std::span<const RunHistory* const> runs, const QStringList& names)
+RunPanelPlan planOverlay(const CurveOverlay& overlay, std::span<const RunHistory* const> runs, const QStringList& names)
 {
     RunPanelPlan plan{.title = overlay.quantity,
                       .quantity = overlay.quantity,

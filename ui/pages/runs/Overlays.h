@@ -13,7 +13,7 @@ inline constexpr std::array OverlayColors{
     ColorRole::Error,  ColorRole::Weights,     ColorRole::Text,      ColorRole::Warning, ColorRole::Runtime};
 
 /// Something that runs can be compared by.
-struct Overlay {
+struct CurveOverlay {
     QString name; ///< as the curves' CSV has it
     QString title;
     QString quantity;
@@ -25,9 +25,10 @@ struct Overlay {
 };
 
 /// The training loss first, and then all else that any of `runs` has.
-std::vector<Overlay> overlaysOf(std::span<const RunHistory* const> runs);
+std::vector<CurveOverlay> overlaysOf(std::span<const RunHistory* const> runs);
 
 /// A line for each run, named "run0", "run1"... The runs must outlive the plan.
-RunPanelPlan planOverlay(const Overlay& overlay, std::span<const RunHistory* const> runs, const QStringList& names);
+RunPanelPlan planOverlay(const CurveOverlay& overlay, std::span<const RunHistory* const> runs,
+                         const QStringList& names);
 
 } // namespace headroom

@@ -43,7 +43,8 @@ public:
         };
         painter->save();
         write(Qt::DisplayRole, TextRole::Body, ColorRole::Text);
-        write(DetailRole, TextRole::Note, ColorRole::SecondaryText);
+        write(DetailRole, TextRole::Note,
+              option.state.testFlag(QStyle::State_Selected) ? ColorRole::Text : ColorRole::SecondaryText);
         painter->restore();
     }
 };

@@ -96,6 +96,11 @@ void RunListCard::setUpTable()
     }
     header->setSortIndicator(RunTableModel::Started, Qt::DescendingOrder);
     m_table->setSortingEnabled(true);
+    // Space ticks only the current cell, so that is always the name's.
+    connect(
+        m_table->selectionModel(), &QItemSelectionModel::currentColumnChanged, this,
+        [this] { m_table->setCurrentIndex(m_table->currentIndex().siblingAtColumn(RunTableModel::Name)); },
+        Qt::QueuedConnection);
     connect(m_table, &QTableView::activated, this, [this] {
         if (const auto run = chosen()) {
             Q_EMIT monitorRequested(run->folder);
