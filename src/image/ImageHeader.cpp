@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::string_view PngSignature = "\x89PNG\r\n\x1A\n";
 constexpr std::string_view JpegSignature = "\xFF\xD8\xFF";
-constexpr std::int64_t LongestExif = 1 << 16; ///< bytes, as in a JPEG
+constexpr std::int64_t LongestExif = 1 << 16;    ///< bytes, as in a JPEG
+constexpr std::int64_t MostStrayBytes = 1 << 16; ///< among a JPEG's segments; each costs a read
 /// Deflate shrinks by 1,032 at the most, and a pixel takes a bit at the least.
 constexpr std::int64_t MostPixelsInAByte = std::int64_t{1032} * 8;
 
@@ -116,9 +117,13 @@ public:
         constexpr std::int64_t App1 = 0xFFE1;
         ImageHeader header{.isJpeg = true};
         bool hasExif = false;
+        std::int64_t strays = 0;
         std::int64_t offset = 2;
         for (std::int64_t marker = number(offset, 2); marker != StartOfScan; marker = number(offset, 2)) {
             if (!startsSegment(marker)) {
+                if (++strays > MostStrayBytes) {
+                    throw damagedImage(m_name, "it has no header");
+                }
                 ++offset;
                 continue;
             }
