@@ -5,6 +5,8 @@
 #include "data/Names.h"
 #include "data/OpenDataset.h"
 #include "data/SoundChecks.h"
+#include "data/images/ImageChecks.h"
+#include "data/images/ImageSummary.h"
 
 #include <algorithm>
 
@@ -58,6 +60,24 @@ Json sampleRatesAsJson(const Dataset& dataset)
     return rates;
 }
 
+Json pixelSharesAsJson(const Dataset& dataset)
+{
+    Json shares = Json::object();
+    for (std::size_t label = 0; const double share : pixelShares(dataset)) {
+        shares[dataset.classes[label++]] = share;
+    }
+    return shares;
+}
+
+Json sizesAsJson(const Dataset& dataset)
+{
+    Json sizes = Json::array();
+    for (const auto& [size, images] : imageSizeCounts(dataset)) {
+        sizes.push_back({{"width", size.width}, {"height", size.height}, {"images", images}});
+    }
+    return sizes;
+}
+
 Json datasetAsJson(const Dataset& dataset)
 {
     const std::vector<std::int64_t> totals = classTotals(dataset);
@@ -94,6 +114,9 @@ Json datasetAsJson(const Dataset& dataset)
             {"split_method", dataset.splitMethod},
             {"splits", splitCounts(dataset)},
             {"classes", classes},
+            {"pixel_shares", pixelSharesAsJson(dataset)},
+            {"ignored_share", ignoredShare(dataset)},
+            {"image_sizes", sizesAsJson(dataset)},
             {"problems", problems}};
 }
 
@@ -109,13 +132,15 @@ std::string describeDataset(const Dataset& dataset)
     const TaskInfo& task = infoOf(dataset.task);
     const std::string sound = task.hears ? fmt::format(", {} of sound", formatDuration(dataset.audioSeconds())) : "";
     const char* output = task.hears ? "Transcript column" : "Output column";
+    const double ignored = ignoredShare(dataset);
     Fields fields{{"Data", data + (dataset.synthetic ? " (synthetic)" : "")},
                   {"Task", std::string(task.name)},
                   {"Layout", dataset.layout},
                   {"Examples", countOf(std::ssize(dataset.entries), task.noun) + sound},
                   {"Splits", fmt::format("{} ({})", splits, dataset.splitMethod)}};
     const Fields roles{{task.hears ? "File column" : "Input column", dataset.roles.input},
-                       {task.classifies ? "Label column" : output, dataset.roles.label},
+                       {task.hasClasses() ? "Label column" : output, dataset.roles.label},
+                       {"Ignored", ignored > 0 ? fmt::format("{:.3g}% of the pixels", 100 * ignored) : ""},
                        {"Labels", dataset.multiLabel ? fmt::format("several a {}", task.noun) : ""},
                        {"Group column", dataset.roles.group},
                        {"Fold column", dataset.roles.fold}};
@@ -137,16 +162,22 @@ std::string describeClasses(const Dataset& dataset)
         rows.emplace_back("  " + dataset.classes[label],
                           row(formatCount(totals[label]), formatCount(train[label]), formatCount(heldOut[label])));
     }
+    if (const std::vector<double> shares = pixelShares(dataset); !shares.empty()) {
+        rows.front().second += fmt::format("{:>9}", "pixels");
+        for (std::size_t label = 0; label < shares.size(); ++label) {
+            rows[label + 1].second += fmt::format("{:>8.2f}%", 100 * shares[label]);
+        }
+    }
     return formatFields(rows);
 }
 
 using Bars = std::vector<std::pair<std::string, std::int64_t>>;
 
-std::string histogram(const std::string& title, const Bars& bars)
+std::string histogram(const std::string& title, const Bars& bars, std::string_view counted = "clips")
 {
     constexpr std::int64_t LongestBar = 40;
     const std::int64_t most = std::ranges::max(bars, {}, &Bars::value_type::second).second;
-    Fields rows{{title, fmt::format("{:>8}", "clips")}};
+    Fields rows{{title, fmt::format("{:>8}", counted)}};
     for (const auto& [name, clips] : bars) {
         const std::string bar(divideUp(clips * LongestBar, most), '#');
         rows.emplace_back("  " + name, fmt::format("{:>8}{}{}", formatCount(clips), bar.empty() ? "" : "  ", bar));
@@ -166,6 +197,19 @@ std::string describeSound(const Dataset& dataset)
         rates.emplace_back(formatCount(rate) + " Hz", clips);
     }
     return rates.empty() ? "" : histogram("Duration", durations) + "\n\n" + histogram("Sample rate", rates);
+}
+
+std::string describeSizes(const Dataset& dataset)
+{
+    constexpr std::size_t MostSizes = 8;
+    Bars bars;
+    for (const auto& [size, images] : imageSizeCounts(dataset)) {
+        if (bars.size() <= MostSizes) {
+            bars.emplace_back(bars.size() < MostSizes ? fmt::format("{}x{}", size.width, size.height) : "others", 0);
+        }
+        bars.back().second += images;
+    }
+    return histogram("Size", bars, "images");
 }
 
 std::string describeProblems(const Dataset& dataset)
@@ -197,6 +241,7 @@ int inspect(const Arguments& arguments, const Context& context)
     flags["data"] = arguments.text("DATA");
     Dataset dataset = openDataset(readFlags(flags, context.job), DataUse::Training, context.job);
     std::ranges::move(checkSounds(dataset, context.job), std::back_inserter(dataset.problems));
+    std::ranges::move(checkImages(dataset, context.job), std::back_inserter(dataset.problems));
     std::ranges::stable_sort(dataset.problems, std::ranges::greater{}, &Problem::severity);
     if (arguments.wantsJson()) {
         context.console.print(toText(datasetAsJson(dataset), 2));
@@ -208,6 +253,9 @@ int inspect(const Arguments& arguments, const Context& context)
     }
     if (const std::string sound = describeSound(dataset); !sound.empty()) {
         context.console.print(sound + '\n');
+    }
+    if (dataset.images) {
+        context.console.print(describeSizes(dataset) + '\n');
     }
     context.console.print(describeProblems(dataset));
     return 0;
@@ -223,7 +271,8 @@ Command inspectCommand()
             .listsOption =
                 [](const OptionSpec& spec) {
                     return (spec.group == OptionGroup::Data && spec.name != "data") || spec.name == "seed" ||
-                           spec.name == "task" || spec.name.ends_with("_lang");
+                           spec.name == "task" || (spec.group == OptionGroup::Image && spec.name != "image_size") ||
+                           spec.name.ends_with("_lang");
                 },
             .run = inspect};
 }

@@ -21,7 +21,8 @@ Rows image()
          .type = Integer,
          .label = "Ignored value",
          .help = "Pixels with this value in a mask are neither learned from nor scored; a negative one is none. auto "
-                 "is 255, unless the masks hold only 0 and 255, and any class named void, unlabelled or ignore.",
+                 "is any class named void, unlabelled or ignore, and 255 unless it is plainly a class, as in masks of "
+                 "only 0 and 255.",
          .minimum = -1000,
          .maximum = 0xFFFFFF,
          .allowsAuto = true,

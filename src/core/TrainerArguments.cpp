@@ -40,6 +40,9 @@ constexpr auto Renames = std::to_array<std::pair<std::string_view, std::string_v
     {"generation_max_length", "max_new_tokens"},
     {"val_max_target_length", "max_new_tokens"},
     {"generation_num_beams", "num_beams"},
+    {"do_reduce_labels", "reduce_labels"},
+    {"semantic_loss_ignore_index", "ignore_index"},
+    {"image_column_name", "input_column"},
 });
 
 constexpr std::string_view TextColumn = "text_column_name";

@@ -52,6 +52,17 @@ Problem noLabels(const Dataset& dataset, const std::string& candidates = {})
             .severity = Severity::Error};
 }
 
+Problem tooFewClassesInMasks(const std::vector<std::string>& trained)
+{
+    return {.kind = "one_class",
+            .item = trained.empty() ? "" : trained.front(),
+            .message =
+                fmt::format("But for ignored pixels, the training masks hold {}, and a model needs at least two. "
+                            "To ignore none, set ignore_index to -1 and turn off reduce_labels.",
+                            trained.empty() ? "no class" : "only the class " + trained.front()),
+            .severity = Severity::Error};
+}
+
 std::string takeLabelCandidates(std::vector<Problem>& problems)
 {
     const auto note = std::ranges::find(problems, LabelCandidates, &Problem::kind);
@@ -124,8 +135,10 @@ void checkClassesInBothSplits(Dataset& dataset)
     const std::vector<std::int64_t> train = dataset.classCounts(Split::Train);
     const std::vector<std::int64_t> validation = dataset.classCounts(Split::Validation);
     const bool validates = !dataset.rowsOf(Split::Validation).empty();
+    const std::vector<std::int64_t> unused = dataset.classCounts(Split::Unused);
     for (std::size_t label = 0; label < dataset.classes.size(); ++label) {
-        if (train[label] == 0 || (validates && validation[label] == 0)) {
+        const bool isHeld = train[label] + validation[label] + unused[label] > 0; // masks may lack a class
+        if (isHeld && (train[label] == 0 || (validates && validation[label] == 0))) {
             const std::string& name = dataset.classes[label];
             dataset.problems.push_back(classProblem(
                 "class_in_one_split", name,
@@ -202,8 +215,8 @@ void checkRareClasses(Dataset& dataset, std::span<const Rows> classRows)
 
 std::string_view answersOf(TaskKind task)
 {
-    if (infoOf(task).classifies) {
-        return "labels";
+    if (infoOf(task).hasClasses()) {
+        return infoOf(task).segments ? "masks" : "labels";
     }
     return infoOf(task).hears ? "transcripts" : "outputs";
 }
@@ -222,6 +235,9 @@ std::optional<Problem> obstacleToTraining(const Dataset& dataset)
                                        nounOf(dataset)),
                        .severity = Severity::Error};
     }
+    if (dataset.images && trained.size() < 2) {
+        return tooFewClassesInMasks(trained);
+    }
     if (trained.size() == 1) {
         return Problem{.kind = "one_class",
                        .item = trained.front(),
@@ -235,15 +251,15 @@ std::optional<Problem> obstacleToTraining(const Dataset& dataset)
 void checkDataset(Dataset& dataset, DataUse use, std::span<const Rows> identical)
 {
     const std::string candidates = takeLabelCandidates(dataset.problems);
-    const bool hears = infoOf(dataset.task).hears;
-    if (hears) {
+    const TaskInfo& task = infoOf(dataset.task);
+    if (task.hears) {
         checkTruncated(dataset);
-        checkDuplicates(dataset, identical);
-    } else {
-        checkRepeatedTexts(dataset, identical);
     }
-    checkSimilarLabels(dataset);
-    checkValidationClasses(dataset);
+    (task.reads() ? checkRepeatedTexts : checkDuplicates)(dataset, identical);
+    if (task.classifies) {
+        checkSimilarLabels(dataset);
+        checkValidationClasses(dataset);
+    }
     if (!hasAnswers(dataset)) {
         if (dataset.problemCount(UnclearColumns) == 0) {
             dataset.problems.push_back(noLabels(dataset, candidates));
@@ -254,10 +270,12 @@ void checkDataset(Dataset& dataset, DataUse use, std::span<const Rows> identical
         } else {
             checkClassesInBothSplits(dataset);
         }
-        const std::vector<Rows> classRows = rowsByClass(dataset);
-        checkRareClasses(dataset, classRows);
-        checkClassesOfOneGroup(dataset, classRows);
-        checkLeaks(dataset, hears ? identical : std::span<const Rows>());
+        if (task.classifies) {
+            const std::vector<Rows> classRows = rowsByClass(dataset);
+            checkRareClasses(dataset, classRows);
+            checkClassesOfOneGroup(dataset, classRows);
+        }
+        checkLeaks(dataset, task.reads() ? std::span<const Rows>() : identical);
     }
     condenseProblems(dataset);
     std::ranges::stable_sort(dataset.problems, std::ranges::greater{}, &Problem::severity);

@@ -110,10 +110,14 @@ void checkDuplicates(Dataset& dataset, std::span<const Rows> identical)
                                [&](std::size_t row) { return std::string(holderOf(dataset.entries[row])); });
         files = distinctNames(files);
         std::vector<std::string> classes = disputedClasses(dataset, rows);
-        const std::string effect =
-            classes.empty() ? "so their sound counts more than once. Exclude all but one"
-                            : fmt::format("but their labels differ: {}. Exclude or relabel those that are wrong",
-                                          listOfNames(classes));
+        std::string effect = classes.empty()
+                                 ? "so their sound counts more than once. Exclude all but one"
+                                 : fmt::format("but their labels differ: {}. Exclude or relabel those that are wrong",
+                                               listOfNames(classes));
+        if (dataset.images) {
+            effect = classes.empty() ? "so the image counts more than once. Exclude all but one"
+                                     : "but their masks hold different classes. Exclude those that are wrong";
+        }
         dataset.problems.push_back({.kind = "duplicate",
                                     .item = files.front(),
                                     .message = fmt::format("{} are identical, {}.", listOfNames(files), effect),

@@ -138,7 +138,8 @@ std::vector<ListedClip> clipsOf(const Listing& listing, const ColumnRoles& roles
                                    .fold = valueAt(folds, row),
                                    .audio = place.audio,
                                    .portion = place.portion,
-                                   .start = place.start},
+                                   .start = place.start,
+                                   .mask = listing.holdsImages() ? listing.masks[row] : ""},
                          .labels = labelsIn(valueAt(labels, row)),
                          .row = row});
     }
@@ -194,6 +195,12 @@ void addSampleRows(Dataset& dataset, std::span<const ListedClip> clips, const Li
     }
 }
 
+void setLabels(Entry& entry, std::set<int> labels)
+{
+    entry.label = labels.empty() ? -1 : labels.extract(labels.begin()).value();
+    entry.otherLabels.assign(labels.begin(), labels.end());
+}
+
 void addEntries(Dataset& dataset, std::vector<ListedClip> clips)
 {
     dataset.classes = classesOf(clips);
@@ -205,8 +212,7 @@ void addEntries(Dataset& dataset, std::vector<ListedClip> clips)
             labels.insert(static_cast<int>(place - dataset.classes.begin()));
         }
         Entry& entry = clip.entry;
-        entry.label = labels.empty() ? -1 : labels.extract(labels.begin()).value();
-        entry.otherLabels.assign(labels.begin(), labels.end());
+        setLabels(entry, std::move(labels));
         const bool sharesBlock = entry.portion == Portion::Row && entry.block >= 0;
         entry.block = sharesBlock ? std::ssize(clips) + entry.block : std::ssize(dataset.entries);
         dataset.entries.push_back(std::move(entry));

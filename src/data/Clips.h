@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,6 +37,8 @@ std::vector<std::string> classesOf(std::span<const ListedClip> clips);
 
 /// Gives the data set a few rows of the `first` source's listing, for a preview.
 void addSampleRows(Dataset& dataset, std::span<const ListedClip> clips, const Listing& first);
+
+void setLabels(Entry& entry, std::set<int> labels);
 
 /// Numbers the classes and the blocks, and makes the clips the data set's entries.
 void addEntries(Dataset& dataset, std::vector<ListedClip> clips);

@@ -96,6 +96,26 @@ std::shared_ptr<const TextProfile> textProfileOf(const Dataset& dataset)
     return std::make_shared<const TextProfile>(std::move(profile));
 }
 
+ImageProfile imageProfileOf(const Dataset& dataset)
+{
+    ImageProfile profile;
+    std::vector<ImageSize> trained;
+    std::vector<ImageSize> evaluated;
+    for (const Entry& entry : dataset.entries) {
+        if (entry.split != Split::Unused) {
+            const bool trains = entry.split == Split::Train;
+            (trains ? trained : evaluated).push_back(entry.image);
+            ImageSize& largest = trains ? profile.largest : profile.largestEvaluated;
+            largest = {.width = std::max(largest.width, entry.image.width),
+                       .height = std::max(largest.height, entry.image.height)};
+        }
+    }
+    std::vector<ImageSize>& sizes = trained.empty() ? evaluated : trained;
+    std::ranges::sort(sizes, {}, [](ImageSize size) { return std::pair(size.pixels(), size); });
+    profile.usual = sizes.empty() ? ImageSize() : sizes[sizes.size() / 2];
+    return profile;
+}
+
 } // namespace
 
 DataProfile Dataset::profile() const
@@ -113,10 +133,11 @@ DataProfile Dataset::profile() const
                         .multiLabel = multiLabel,
                         .calls = callBandsOf(*this),
                         .task = task,
-                        .texts = texts ? textProfileOf(*this) : nullptr};
+                        .texts = texts ? textProfileOf(*this) : nullptr,
+                        .images = images ? imageProfileOf(*this) : ImageProfile()};
     for (const Entry& entry : entries) {
         if (entry.split != Split::Unused) {
-            profile.lengthsGuessed = profile.lengthsGuessed || entry.estimated;
+            profile.lengthsGuessed = profile.lengthsGuessed || (entry.estimated && !images);
             profile.highestSampleRate = std::max(profile.highestSampleRate, entry.audio.sampleRate);
         }
     }

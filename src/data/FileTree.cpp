@@ -2,6 +2,8 @@
 
 #include "data/Names.h"
 #include "data/SplitNames.h"
+#include "image/ImageFile.h"
+#include "system/File.h"
 
 #include <algorithm>
 #include <array>
@@ -122,6 +124,21 @@ private:
 FileTree scanFolder(const fs::path& root, const Job& job, std::size_t mostSounds)
 {
     return Scanner(root, job, mostSounds).run();
+}
+
+std::vector<std::string> picturesOf(const FileTree& tree)
+{
+    std::vector<std::string> pictures;
+    std::ranges::copy_if(tree.others, std::back_inserter(pictures), hasImageSuffix);
+    return pictures;
+}
+
+std::string bytesOfFile(const fs::path& path)
+{
+    const File file(path, File::Mode::Read);
+    std::string bytes(file.size(), '\0');
+    file.readAt(0, std::as_writable_bytes(std::span(bytes)));
+    return bytes;
 }
 
 bool hasTableExtension(const fs::path& file)

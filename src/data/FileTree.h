@@ -27,6 +27,12 @@ inline constexpr std::size_t AllSounds = std::numeric_limits<std::size_t>::max()
 /// Stops once it has `mostSounds`.
 FileTree scanFolder(const std::filesystem::path& root, const Job& job, std::size_t mostSounds = AllSounds);
 
+/// Those of its other files that are PNG or JPEG.
+std::vector<std::string> picturesOf(const FileTree& tree);
+
+/// Throws as File does.
+std::string bytesOfFile(const std::filesystem::path& path);
+
 bool hasTableExtension(const std::filesystem::path& file);
 bool hasWorkbookExtension(const std::filesystem::path& file);
 /// Whether its name has a word such as "metadata", "labels" or a split's.

@@ -8,6 +8,8 @@
 #include "data/MovedData.h"
 #include "data/Names.h"
 #include "data/OpenDataset.h"
+#include "data/images/FrozenImages.h"
+#include "data/images/PictureReader.h"
 #include "data/parquet/Rows.h"
 #include "data/parquet/ShardFingerprint.h"
 #include "data/texts/FrozenTexts.h"
@@ -25,8 +27,8 @@ namespace headroom {
 namespace {
 
 constexpr int FormatVersion = 1;
-/// Adds the task and the texts. An index that has none keeps the first, which earlier releases read.
-constexpr int TextFormatVersion = 2;
+/// Adds the task, and its texts or images. An index that has neither keeps the first, which earlier releases read.
+constexpr int TaskFormatVersion = 2;
 
 /// In the order of Split's values.
 constexpr std::array<std::string_view, 3> Uses{"train", "validation", "unused"};
@@ -92,7 +94,7 @@ void requireSameShards(const Dataset& dataset, const Fingerprints& frozen)
 
 Json headerOf(const Dataset& dataset)
 {
-    return {{"format_version", dataset.texts ? TextFormatVersion : FormatVersion},
+    return {{"format_version", dataset.texts || dataset.images ? TaskFormatVersion : FormatVersion},
             {"title", dataset.title},
             {"source", pathToJson(dataset.source.string())},
             {"root", pathToJson(dataset.root.string())},
@@ -139,16 +141,17 @@ Dataset datasetFrom(const Json& header)
 
 Json lineOf(const Entry& entry, std::int64_t textPlace)
 {
-    Json line{{"id", pathToJson(entry.id)},
-              {"block", entry.block},
-              {"label", entry.label},
-              {"use", Uses.at(static_cast<std::size_t>(entry.split))},
-              {"split", entry.splitName},
-              {"group", entry.group},
-              {"fold", entry.fold},
-              {"sample_rate", entry.audio.sampleRate},
-              {"channels", entry.audio.channels},
-              {"frames", entry.audio.frames}};
+    Json line{{"id", pathToJson(entry.id)}, {"block", entry.block},
+              {"label", entry.label},       {"use", Uses.at(static_cast<std::size_t>(entry.split))},
+              {"split", entry.splitName},   {"group", entry.group},
+              {"fold", entry.fold}};
+    if (entry.image.pixels() > 0) {
+        line.update({{"width", entry.image.width}, {"height", entry.image.height}, {"mask", pathToJson(entry.mask)}});
+    } else {
+        line.update({{"sample_rate", entry.audio.sampleRate},
+                     {"channels", entry.audio.channels},
+                     {"frames", entry.audio.frames}});
+    }
     if (entry.portion != Portion::File) {
         line["portion"] = Portions.at(static_cast<std::size_t>(entry.portion));
         line["start"] = entry.start;
@@ -180,9 +183,6 @@ Entry entryFrom(const Json& line, const Dataset& dataset, const std::string& ori
                 .splitName = line.at("split").get<std::string>(),
                 .group = line.at("group").get<std::string>(),
                 .fold = line.at("fold").get<std::string>(),
-                .audio = {.sampleRate = line.at("sample_rate").get<int>(),
-                          .channels = line.at("channels").get<int>(),
-                          .frames = line.at("frames").get<std::int64_t>()},
                 .portion = static_cast<Portion>(portion - Portions.begin()),
                 .estimated = memberOr(line, "estimated", false),
                 .source = memberOr(line, "source", 0),
@@ -190,20 +190,32 @@ Entry entryFrom(const Json& line, const Dataset& dataset, const std::string& ori
                 .otherLabels = memberOr(line, "other_labels", std::vector<int>()),
                 .textPlace = memberOr(line, "text", std::int64_t{-1}),
                 .textBytes = memberOr(line, "text_bytes", std::int64_t{0})};
+    const bool segments = infoOf(dataset.task).segments;
+    if (segments) {
+        entry.image = {.width = line.at("width").get<int>(), .height = line.at("height").get<int>()};
+        entry.mask = pathFromJson(line.at("mask"));
+    } else {
+        entry.audio = {.sampleRate = line.at("sample_rate").get<int>(),
+                       .channels = line.at("channels").get<int>(),
+                       .frames = line.at("frames").get<std::int64_t>()};
+    }
     const auto isClass = [&](int label) { return label >= 0 && label < std::ssize(dataset.classes); };
-    const bool labelsFit = (dataset.classes.empty() ? entry.label == -1 : isClass(entry.label)) &&
+    const bool labelsFit = (isClass(entry.label) || (entry.label == -1 && (segments || dataset.classes.empty()))) &&
                            std::ranges::all_of(entry.otherLabels, isClass);
     // eval_data comes after the sources that have titles.
     const bool placeFits = portion != Portions.end() && entry.start >= 0 && entry.source >= 0 &&
                            entry.source <= std::ssize(dataset.sourceTitles);
     const bool textFits = (entry.textPlace >= 0) == (dataset.texts && entry.split != Split::Unused);
     const bool soundFits = (entry.audio.sampleRate > 0) == infoOf(dataset.task).hears;
-    if (use == Uses.end() || !labelsFit || !placeFits || !textFits || !soundFits) {
-        throw badInput("{} is damaged: its use, label, place or sample rate is out of range.", origin);
+    const bool sizeFits = (std::min(entry.image.width, entry.image.height) > 0) == segments;
+    if (use == Uses.end() || !labelsFit || !placeFits || !textFits || !soundFits || !sizeFits) {
+        throw badInput("{} is damaged: its use, label, place or {} is out of range.", origin,
+                       segments ? "size" : "sample rate");
     }
     return entry;
 }
 
+/// It has no readers yet.
 Dataset readIndex(const fs::path& file, Fingerprints& shards)
 {
     std::ifstream input(file, std::ios::binary);
@@ -215,13 +227,13 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
     try {
         const Json header = parseJson(line, origin);
         const int version = header.at("format_version").get<int>();
-        if (version != FormatVersion && version != TextFormatVersion) {
+        if (version != FormatVersion && version != TaskFormatVersion) {
             throw badInput("{} has format {}, and this version of Headroom reads formats {} and {}.", origin, version,
-                           FormatVersion, TextFormatVersion);
+                           FormatVersion, TaskFormatVersion);
         }
         Dataset dataset = datasetFrom(header);
-        if (version == TextFormatVersion) {
-            thawTexts(dataset, file, header);
+        if (version == TaskFormatVersion) {
+            (header.contains("images") ? thawImages : thawTexts)(dataset, file, header);
         }
         for (const Json& shard : memberOr(header, "shards", Json::array())) {
             shards[pathFromJson(shard.at("id"))] = shard.at("fingerprint").get<std::string>();
@@ -246,6 +258,9 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
 void freezeIndex(const Dataset& dataset, const fs::path& file)
 {
     Json header = headerOf(dataset);
+    if (dataset.images) {
+        freezeImages(dataset, header);
+    }
     const std::vector<std::int64_t> textPlaces = freezeTexts(dataset, file, header);
     std::string text = toText(header) + '\n';
     for (std::size_t row = 0; row < dataset.entries.size(); ++row) {
@@ -259,7 +274,7 @@ Dataset thawIndex(const fs::path& file, const Options& options)
 {
     Fingerprints shards;
     Dataset dataset = readIndex(file, shards);
-    if (!infoOf(dataset.task).hears) {
+    if (infoOf(dataset.task).reads()) {
         return dataset;
     }
     // A remote root names its commit, so it never moves.
@@ -267,7 +282,13 @@ Dataset thawIndex(const fs::path& file, const Options& options)
     followData(dataset,
                paths.empty() || isRemote(paths.front()) || isRemote(dataset.root.native()) ? "" : paths.front());
     requireSameShards(dataset, shards);
-    dataset.reader = entryReader(dataset.root);
+    if (dataset.images) {
+        ImageData images = *dataset.images;
+        images.reader = std::make_shared<PictureReader>(dataset.root);
+        dataset.images = std::make_shared<const ImageData>(std::move(images));
+    } else {
+        dataset.reader = entryReader(dataset.root);
+    }
     if (std::ranges::find(dataset.entries, Portion::Row, &Entry::portion) != dataset.entries.end()) {
         loadRowLibraries();
     }

@@ -10,6 +10,7 @@
 #include "data/Names.h"
 #include "data/PathColumns.h"
 #include "data/SourceClips.h"
+#include "data/images/ImageIndex.h"
 #include "data/parquet/RemoteEdits.h"
 #include "data/texts/ClipTexts.h"
 
@@ -42,7 +43,7 @@ public:
     {
     }
 
-    Dataset run() &&
+    SourceIndex run() &&
     {
         listSources();
         m_options = withEditsAt(m_options, m_laterRoots);
@@ -53,10 +54,10 @@ public:
         std::vector<ListedClip> clips = joinedClips();
         // After `take`, so that excluding a clip does not bring in others.
         excludeClips(m_dataset, clips, m_options);
-        if (task().hears) {
+        if (!task().reads()) {
             probe(clips);
         }
-        if (m_dataset.task != TaskKind::AudioClassification) {
+        if (task().hasTexts()) {
             storeTexts(m_dataset, clips, m_sources, m_options, m_job);
         }
         requireSome(clips);
@@ -69,7 +70,7 @@ public:
         if (!m_dataset.multiLabel && !m_options.isSet("multi_label")) {
             checkForLabelLists(m_dataset.classes, m_dataset.problems);
         }
-        return std::move(m_dataset);
+        return {.dataset = std::move(m_dataset), .masks = std::move(m_masks)};
     }
 
 private:
@@ -245,19 +246,26 @@ private:
     /// A source with nothing readable is refused, as a run without it would lack a class or a language unnoticed.
     void probe(std::vector<ListedClip>& clips)
     {
-        std::map<int, std::string> unread; // a clip of each source
+        std::map<int, Entry> unread; // a clip of each source
         for (const ListedClip& clip : clips) {
-            unread.try_emplace(clip.entry.source, clip.entry.id);
+            unread.try_emplace(clip.entry.source, clip.entry);
         }
         std::vector<Problem>& problems = m_dataset.problems;
-        probeClips(clips, m_dataset.root, m_options, problems, m_job);
+        if (task().segments) {
+            m_masks = scanImages(m_dataset, clips, m_sources, m_options, m_job);
+        } else {
+            probeClips(clips, m_dataset.root, m_options, problems, m_job);
+        }
         for (const ListedClip& clip : clips) {
             unread.erase(clip.entry.source);
         }
         if (!unread.empty()) {
-            const auto& [source, id] = *unread.begin();
-            const auto cause = std::ranges::find(problems.rbegin(), problems.rend(), id, &Problem::item);
-            throw badInput("None of the sound files in {} can be read. {}", m_sources[source].path.string(),
+            const Entry& entry = unread.begin()->second;
+            const auto cause = std::find_if(problems.rbegin(), problems.rend(), [&](const Problem& problem) {
+                return problem.item == entry.id || (!entry.mask.empty() && problem.item == entry.mask);
+            });
+            throw badInput("None of the {} in {} can be {}. {}", task().segments ? "images" : "sound files",
+                           m_sources[entry.source].path.string(), task().segments ? "used" : "read",
                            cause == problems.rend() ? "" : cause->message);
         }
     }
@@ -275,12 +283,13 @@ private:
     std::vector<Options> m_own;         ///< of each source of `data`
     std::vector<SourceClips> m_sources; ///< those, and then `eval_data`
     Dataset m_dataset;
+    std::shared_ptr<const MaskContents> m_masks;
     std::set<std::filesystem::path> m_laterRoots; ///< of the sources after the first
 };
 
 } // namespace
 
-Dataset indexSources(const Options& options, const Job& job)
+SourceIndex indexSources(const Options& options, const Job& job)
 {
     return Indexer(options, job).run();
 }

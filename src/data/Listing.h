@@ -38,11 +38,13 @@ struct Listing {
     std::vector<Problem> problems;
     std::vector<Place> places; ///< a row each; empty if every row is a whole file
     Annotations annotations;
-    std::string backgroundLabel;  ///< the label that the layout gave to unmarked sound
-    std::optional<TaskKind> task; ///< that the layout stands for, whatever its values look like
-    bool isAligned = false;       ///< its columns are files, named for their suffixes
+    std::string backgroundLabel;    ///< the label that the layout gave to unmarked sound
+    std::optional<TaskKind> task;   ///< that the layout stands for, whatever its values look like
+    bool isAligned = false;         ///< its columns are files, named for their suffixes
+    std::vector<std::string> masks; ///< for images, a row each: as Entry has it
 
     bool holdsTexts() const { return !places.empty() && places.front().portion == Portion::Line; }
+    bool holdsImages() const { return !masks.empty(); }
 
     /// By name, however it is capitalised or spaced. Null if there is none.
     const Column* find(std::string_view name) const;

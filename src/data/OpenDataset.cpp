@@ -5,8 +5,9 @@
 #include "data/Clips.h"
 #include "data/EntryReader.h"
 #include "data/Indexing.h"
-#include "data/SplitNames.h"
+#include "data/Inputs.h"
 #include "data/Splitter.h"
+#include "data/images/ImageIndex.h"
 #include "data/layouts/Layout.h"
 #include "system/Memory.h"
 
@@ -23,16 +24,20 @@ Dataset openDataset(const Options& chosen, DataUse use, const Job& job)
     if (use == DataUse::Evaluation) {
         options.unset("max_train_samples"); // which would keep rows from being read
     }
-    Dataset dataset = indexSources(options, job);
+    SourceIndex index = indexSources(options, job);
+    Dataset dataset = std::move(index.dataset);
     const std::vector<Rows> identical =
         use == DataUse::Training ? findIdenticalFiles(dataset, job) : std::vector<Rows>();
     splitDataset(dataset, options, use, identical);
+    if (index.masks) {
+        labelImages(dataset, *std::exchange(index.masks, nullptr));
+    }
     checkDataset(dataset, use, identical);
-    if (dataset.texts) {
-        releaseFreeMemory(); // that of the tables
+    if (dataset.texts || dataset.images) {
+        releaseFreeMemory(); // that of the tables or the masks
     }
     const auto asks = [](const Problem& problem) {
-        return problem.kind == UnclearColumns || problem.kind == "no_targets";
+        return problem.kind == UnclearColumns || problem.kind == "no_targets" || problem.kind == "class_names_differ";
     };
     if (const auto question = std::ranges::find_if(dataset.problems, asks);
         use == DataUse::Evaluation && question != dataset.problems.end()) {
@@ -79,29 +84,8 @@ void requireTrainable(const Dataset& dataset)
 Dataset openInputs(std::span<const fs::path> inputs, const Job& job)
 {
     Dataset dataset{.title = "Inputs", .layout = std::string(fileNamesLayout().name), .reader = entryReader({})};
-    std::vector<ListedClip> clips;
-    const auto add = [&](const fs::path& file) {
-        clips.push_back(
-            {.entry = {.id = file.string(), .split = Split::Validation, .splitName = std::string(ValidationName)}});
-    };
-    for (const fs::path& input : inputs) {
-        if (std::error_code ignored; !fs::is_directory(input, ignored)) {
-            add(input);
-            continue;
-        }
-        FileTree tree = scanFolder(input, job);
-        for (const std::string& sound : tree.sounds) {
-            add(input / sound);
-        }
-        if (tree.sounds.empty() && tree.problems.empty()) {
-            tree.problems.push_back(
-                {.kind = "unreadable", .message = fmt::format("{} holds no sound files.", input.string())});
-        }
-        for (Problem& problem : tree.problems) {
-            problem.item = (problem.item.empty() ? input : input / problem.item).string();
-            dataset.problems.push_back(std::move(problem));
-        }
-    }
+    const auto soundsOf = [](const FileTree& tree) { return tree.sounds; };
+    std::vector<ListedClip> clips = listInputs(inputs, soundsOf, "sound files", dataset.problems, job);
     probeClips(clips, {}, {}, dataset.problems, job);
     addEntries(dataset, std::move(clips));
     return dataset;

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-constexpr std::string_view Expected = "a folder of sound files or texts, a table, or Parquet files";
+constexpr std::string_view Expected = "a folder of sound files, texts or images, a table, or Parquet files";
 
 /// A table in a folder such as meta/ describes the sound beside that folder. Any other folder's parent is left alone:
 /// it might be the user's whole home.

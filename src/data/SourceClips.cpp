@@ -7,6 +7,7 @@
 #include "data/Names.h"
 #include "data/SplitNames.h"
 #include "data/Splitter.h"
+#include "data/images/ClassNameFiles.h"
 #include "data/layouts/Layout.h"
 #include "data/texts/TextRoles.h"
 #include "data/texts/Transcripts.h"
@@ -34,6 +35,9 @@ SourceClips listed(const Source& found, const Options& options, const Job& job)
         found.isTable && source.listing.holdsTexts() && splitWordIn(name).empty()) {
         source.title = composed(name);
     }
+    if (source.listing.holdsImages()) {
+        source.names = findClassNames(found, source.listing, options, job);
+    }
     return source;
 }
 
@@ -41,6 +45,11 @@ SourceClips listed(const Source& found, const Options& options, const Job& job)
 Options chooseTask(SourceClips& source, const FileTree& tree, Options options, const Job& job)
 {
     Listing& listing = source.listing;
+    if (listing.holdsImages()) {
+        source.task = TaskKind::ImageSegmentation;
+        options.set("label_column", listing.guesses.label);
+        return options;
+    }
     const TextRoles roles =
         listing.holdsTexts() ? textRolesOf(listing, options) : findTranscripts(listing, tree, options, job);
     source.task = roles.task;
@@ -78,7 +87,7 @@ void makeClips(SourceClips& source, const FileTree& tree, const Options& options
     }
     // An output is no label, but `classes` may still choose among the outputs.
     ColumnRoles roles = source.roles;
-    if (!infoOf(source.task).classifies && options.list("classes").empty()) {
+    if (listing.holdsImages() || (infoOf(source.task).writes() && options.list("classes").empty())) {
         roles.label.clear();
     }
     source.clips = clipsOf(listing, roles);
@@ -87,6 +96,7 @@ void makeClips(SourceClips& source, const FileTree& tree, const Options& options
     }
     listing.files = std::vector<std::string>();
     listing.splits = std::vector<std::string>();
+    listing.masks = std::vector<std::string>();
     listing.places = std::vector<Place>();
 }
 
@@ -181,6 +191,9 @@ void SourceClips::rebase(const fs::path& newRoot)
     for (ListedClip& clip : clips) {
         const bool isItsOwnGroup = clip.entry.group == clip.entry.file(); // as a recording's windows are
         clip.entry.id = rebased(clip.entry.id, root, newRoot);
+        if (!clip.entry.mask.empty()) {
+            clip.entry.mask = rebased(clip.entry.mask, root, newRoot);
+        }
         if (isItsOwnGroup) {
             clip.entry.group = clip.entry.file();
         }
@@ -199,7 +212,7 @@ SourceClips listClips(const Options& own, const Options& options, const Job& job
     SourceClips source = listed(found, own, job);
     const std::string label = composed(own.text("label"));
     makeClips(source, found.tree, label.empty() ? own : own.overriddenBy({{"label_column", NoColumn}}), job);
-    if (!label.empty()) {
+    if (!label.empty() && !infoOf(source.task).segments) {
         for (ListedClip& clip : source.clips) {
             clip.labels = {label};
         }

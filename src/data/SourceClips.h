@@ -2,6 +2,7 @@
 
 #include "data/Clips.h"
 #include "data/Listing.h"
+#include "data/images/ClassNames.h"
 
 #include <filesystem>
 #include <optional>
@@ -21,6 +22,7 @@ struct SourceClips {
     ColumnRoles roles;
     std::vector<std::string> inputs; ///< the columns of text that `roles.input` joins
     std::vector<ListedClip> clips;
+    ClassNames names; ///< of the values in its masks
 
     /// Whether the source itself says that some clip has several labels.
     bool hasLabelLists() const;

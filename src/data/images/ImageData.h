@@ -34,6 +34,7 @@ struct ImageData {
     std::vector<Rgb> colours;
     std::vector<std::int64_t> trainPixels;
     std::vector<std::int64_t> validationPixels;
+    bool readsColours = false; ///< the values are 0xRRGGBB, those of its grey and palette masks too
 };
 
 /// Both have the entry's size. They throw BadInput that names a file which is damaged, or has changed since the data

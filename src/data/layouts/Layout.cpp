@@ -1,5 +1,6 @@
 #include "data/layouts/Layout.h"
 
+#include "data/images/PictureTables.h"
 #include "data/texts/ColumnKinds.h"
 
 #include <algorithm>
@@ -35,7 +36,7 @@ Listing firstThatFits(const std::vector<Layout>& layouts, const Source& source, 
         Listing listing = layout.list(source, options, job);
         problems.insert(problems.end(), listing.problems.begin(), listing.problems.end());
         if (!listing.files.empty()) {
-            listing.layout = layout.name;
+            listing.layout = listing.layout.empty() ? layout.name : listing.layout;
             listing.problems = std::move(problems);
             return listing;
         }
@@ -53,7 +54,7 @@ Listing listSounds(const Source& source, const Options& options, const Job& job)
     const std::string need = task ? fmt::format(", which the task {} needs", infoOf(*task).name) : "";
     if (listing.problems.empty()) {
         throw badInput("{} holds no sound files{}. Expected a folder of them, a table beside them, or Parquet files.",
-                       source.path.string(), task ? need : " or texts");
+                       source.path.string(), task ? need : " or texts, nor images");
     }
     throw badInput("{} gives no sound files{}. {}", source.path.string(), need, listing.problems.front().message);
 }
@@ -61,6 +62,30 @@ Listing listSounds(const Source& source, const Options& options, const Job& job)
 Listing listTexts(const Source& source, const Options& options, const Job& job)
 {
     return firstThatFits(textLayouts(source, options), source, options, job);
+}
+
+/// With no task, it has no rows where the data is of another kind.
+Listing listImages(const Source& source, const Options& options, const Job& job)
+{
+    Listing listing = firstThatFits({imageShardsLayout(), imageTablesLayout()}, source, options, job);
+    if (!listing.files.empty()) {
+        return listing;
+    }
+    try {
+        listing = firstThatFits({imageFoldersLayout()}, source, options, job);
+    } catch (const Error&) {
+        refuseCoco(source, options);
+        throw;
+    }
+    if (listing.files.empty()) {
+        refuseCoco(source, options);
+    }
+    if (listing.files.empty() && chosenTask(options)) {
+        throw badInput("{} gives no images with masks, which the task {} needs. Expected a folder of each, a table "
+                       "with a column of each, or Parquet files.",
+                       source.path.string(), options.text("task"));
+    }
+    return listing;
 }
 
 /// A table of texts may well lie in a folder with sounds that have nothing to do with it.
@@ -82,6 +107,11 @@ Listing listTableAmongSounds(const Source& source, const Options& options, const
 Listing listSource(const Source& source, const Options& options, const Job& job)
 {
     const std::optional<TaskKind> task = chosenTask(options);
+    if (!task || infoOf(*task).segments) {
+        if (Listing images = listImages(source, options, job); !images.files.empty()) {
+            return images;
+        }
+    }
     if (task ? infoOf(*task).hears : !source.tree.sounds.empty()) {
         return (!task && source.isTable ? listTableAmongSounds : listSounds)(source, options, job);
     }

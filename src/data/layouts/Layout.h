@@ -30,6 +30,14 @@ Layout alignedFilesLayout();
 Layout textFoldersLayout();
 Layout textTablesLayout();
 
+// Of images. With no `task` given, they give no rows for a few pictures among data of another kind.
+Layout imageShardsLayout();
+Layout imageTablesLayout();
+Layout imageFoldersLayout();
+
+/// What the last of those calls itself where the folders are Pascal VOC's.
+inline constexpr std::string_view PascalVocLayout = "Pascal VOC";
+
 /// Lists a source with the first layout that fits. Throws BadInput if none does.
 Listing listSource(const Source& source, const Options& options, const Job& job);
 

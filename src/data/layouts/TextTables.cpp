@@ -6,23 +6,33 @@
 #include "data/tables/SoundTable.h"
 #include "data/tables/TextTable.h"
 #include "data/tables/TextTableChoice.h"
+#include "data/texts/ColumnKinds.h"
 #include "data/texts/TextRoles.h"
+#include "image/ImageFile.h"
 
 #include <algorithm>
 
 namespace headroom {
 namespace {
 
-/// As a list of videos does, or one that leaves the extensions out.
+/// As a list of videos does, or one that leaves the extensions out. Pictures may go with texts, but a list of nothing
+/// else is refused.
 bool namesFiles(const Listing& listing, const Source& source, const Options& options, const std::string& table)
 {
     const SoundFinder finder(source.tree, readFolders(source.tree.sounds, options).splits);
     const std::string input = options.text("input_column");
     return std::ranges::any_of(listing.columns, [&](const Column& column) {
         const bool mayBeInput = input.empty() || numberIn(input) || &column == listing.find(input);
-        return mayBeInput && !column.values.front().ends_with(".txt") &&
-               !finder.find(column.values.front(), placeOfTable(table)).empty() &&
-               !finder.find(column.values.back(), placeOfTable(table)).empty();
+        const bool areFiles = mayBeInput && !column.values.front().ends_with(".txt") &&
+                              !finder.find(column.values.front(), placeOfTable(table)).empty() &&
+                              !finder.find(column.values.back(), placeOfTable(table)).empty();
+        const bool arePictures = areFiles && hasImageSuffix(column.values.front());
+        if (arePictures && std::ranges::none_of(listing.columns, looksLikeProse)) {
+            throw badInput("{} lists images, but no masks for them. Headroom segments images and does not classify "
+                           "them, so add a column that names each one's mask: a PNG of its pixels' classes.",
+                           table);
+        }
+        return areFiles && !arePictures;
     });
 }
 

@@ -24,11 +24,10 @@ Error changed(const std::string& location)
     return badInput("{} has changed since the data was opened. Put the old file back, or start a new run.", location);
 }
 
-std::vector<SoundGroup> groupsOf(const Shard& shard, std::optional<int> column)
+std::vector<SoundGroup> groupsOf(const Shard& shard, std::optional<int> column, RowFinder::UsualColumns usual)
 {
     const ShardFooter& footer = shard.footer();
-    const ShardSchema schema(footer);
-    const std::optional<SoundColumns> sound = column ? schema.soundAt(*column) : schema.usualSound();
+    const std::optional<SoundColumns> sound = column ? ShardSchema(footer).soundAt(*column) : usual(shard);
     if (!sound) {
         throw changed(shard.location());
     }
@@ -70,8 +69,14 @@ UnpackedGroup SoundGroup::unpack(std::int64_t least, std::int64_t most, const Jo
     return UnpackedGroup::make(key(), shard, group, columns, most);
 }
 
-RowFinder::RowFinder(std::filesystem::path root)
+std::optional<SoundColumns> RowFinder::usualSound(const Shard& shard)
+{
+    return ShardSchema(shard.footer()).usualSound();
+}
+
+RowFinder::RowFinder(std::filesystem::path root, UsualColumns usual)
     : m_root(std::move(root))
+    , m_usual(usual)
 {
 }
 
@@ -83,7 +88,7 @@ const SoundGroup& RowFinder::groupOf(const Entry& entry, const Job& job)
     auto shard = m_shards.find(key);
     if (shard == m_shards.end()) {
         lock.unlock(); // the network may take its time
-        std::vector<SoundGroup> groups = groupsOf(Shard(locationOf(m_root, entry.file()), job), column);
+        std::vector<SoundGroup> groups = groupsOf(Shard(locationOf(m_root, entry.file()), job), column, m_usual);
         lock.lock();
         shard = m_shards.emplace(key, std::move(groups)).first;
     }

@@ -14,10 +14,10 @@
 
 namespace headroom {
 
-/// SHARD#ROW, and then :COLUMN if the sound is not the shard's usual one.
+/// SHARD#ROW, and then :COLUMN if its sound or picture is not the shard's usual one.
 std::string rowId(const std::string& shard, std::int64_t row, std::optional<int> column);
 
-/// One sound of one row group.
+/// One sound, or one picture, of one row group.
 struct SoundGroup {
     std::string location; ///< of its shard
     std::string version;  ///< likewise
@@ -36,13 +36,18 @@ struct SoundGroup {
 /// Finds the group that holds a row, and reads each shard's footer only once. Threads may share one.
 class RowFinder {
 public:
-    explicit RowFinder(std::filesystem::path root);
+    /// Gives the columns of a row whose id names none.
+    using UsualColumns = std::optional<SoundColumns> (*)(const Shard&);
+    static std::optional<SoundColumns> usualSound(const Shard& shard);
+
+    explicit RowFinder(std::filesystem::path root, UsualColumns usual = usualSound);
 
     /// It lasts as long as this does. Throws as Shard does.
     const SoundGroup& groupOf(const Entry& entry, const Job& job);
 
 private:
     std::filesystem::path m_root;
+    UsualColumns m_usual;
     std::mutex m_mutex;
     std::map<std::string, const std::vector<SoundGroup>> m_shards; ///< by id, with any column
 };

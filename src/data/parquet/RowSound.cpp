@@ -1,6 +1,7 @@
 #include "data/parquet/RowSound.h"
 
 #include "core/DataSources.h"
+#include "data/FileTree.h"
 #include "data/parquet/HubFile.h"
 #include "data/parquet/ShardCache.h"
 
@@ -88,20 +89,22 @@ std::uint64_t withPiece(std::uint64_t hash, std::string_view piece)
 
 } // namespace
 
-RowSound::RowSound(const Entry& entry, const SoundGroup& group, const UnpackedGroup& unpacked, const Job& job)
+RowSound::RowSound(const Entry& entry, const SoundGroup& group, const UnpackedGroup& unpacked, const Job& job,
+                   std::string_view content)
     : m_name(entry.id)
+    , m_content(content)
 {
     const auto [extent, isPath] = unpacked.value(entry.start - group.firstRow);
     if (extent.size == 0) {
-        throw badInput("{} has neither sound nor a path.", m_name);
+        throw badInput("{} has neither {} nor a path.", m_name, m_content);
     }
     if (isPath) {
         std::string path = unpacked.read(extent);
         std::ranges::replace(path, '\\', '/');
         m_file = isRemote(group.location) ? remoteFile(group.location, path, job) : localFile(group.location, path);
         if (m_file.empty()) {
-            throw badInput("{} holds no sound itself, and the file that it names, {}, is not in the data set.", m_name,
-                           path);
+            throw badInput("{} holds no {} itself, and the file that it names, {}, is not in the data set.", m_name,
+                           m_content, path);
         }
     } else if (extent.size > MostBytesInMemory) {
         m_file = ownFile(fmt::format("{}\nrow {}", group.key(), entry.start), unpacked, extent);
@@ -124,7 +127,7 @@ auto RowSound::withFile(const Work& work) const
                           "or raise HEADROOM_PARQUET_CACHE.",
                           m_name, shardCacheFolder().string());
         }
-        throw badInput("The sound of {} cannot be read. {}", m_name, error.what());
+        throw badInput("The {} of {} cannot be read. {}", m_content, m_name, error.what());
     }
 }
 
@@ -138,6 +141,11 @@ Waveform RowSound::decode(const DecodeRequest& request) const
 {
     return m_file.empty() ? decodeAudio(std::as_bytes(std::span(m_bytes)), m_name, request)
                           : withFile([&] { return decodeAudio(m_file, request); });
+}
+
+std::string RowSound::bytes() &&
+{
+    return m_file.empty() ? std::move(m_bytes) : withFile([&] { return bytesOfFile(m_file); });
 }
 
 std::uint64_t RowSound::digest() const

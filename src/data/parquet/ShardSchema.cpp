@@ -42,13 +42,12 @@ void forEachFeature(const Json& feature, const std::string& name,
     }
 }
 
-/// "audio" for audio.bytes and audio.path; any other name stays.
+} // namespace
+
 std::string structOf(const std::string& name)
 {
     return name.ends_with(".bytes") || name.ends_with(".path") ? name.substr(0, name.rfind('.')) : name;
 }
-
-} // namespace
 
 bool soundsLikeSound(const std::string& name)
 {
@@ -76,13 +75,18 @@ const std::vector<std::string>* ShardSchema::classNames(int column) const
     return found == m_classNames.end() || m_columns[column].kind != Kind::Whole ? nullptr : &found->second;
 }
 
+std::string ShardSchema::featureOf(const std::string& name) const
+{
+    return m_types.contains(name) ? m_types.at(name) : std::string();
+}
+
 std::optional<int> ShardSchema::likeliestBytes() const
 {
     std::optional<int> best;
     int bestRank = 0;
     for (int column = 0; column < std::ssize(m_columns); ++column) {
         const std::string name = structOf(m_columns[column].name);
-        const std::string type = m_types.contains(name) ? m_types.at(name) : std::string();
+        const std::string type = featureOf(name);
         const bool isOther = !type.empty() && type != "Audio" && type != "Value";
         const int rank = 1 + (soundsLikeSound(name) ? 1 : 0) + (type == "Audio" ? 2 : 0);
         if (m_columns[column].kind == Kind::Bytes && !m_columns[column].isList && !isOther && rank > bestRank) {

@@ -18,6 +18,9 @@ struct SoundColumns {
     int main() const { return bytes.value_or(path.value_or(0)); }
 };
 
+/// "audio" for audio.bytes and audio.path; any other name stays.
+std::string structOf(const std::string& name);
+
 /// Whether a column's name has a word such as audio or wav.
 bool soundsLikeSound(const std::string& name);
 
@@ -26,6 +29,8 @@ class ShardSchema {
 public:
     explicit ShardSchema(const ShardFooter& footer);
 
+    /// "Audio", "Image"; empty if none was recorded.
+    std::string featureOf(const std::string& name) const;
     /// What its numbers stand for; null unless it is a ClassLabel.
     const std::vector<std::string>* classNames(int column) const;
 

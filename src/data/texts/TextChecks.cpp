@@ -81,10 +81,10 @@ void checkRepeatedTexts(Dataset& dataset, std::span<const Rows> identical)
 
 void condenseProblems(Dataset& dataset)
 {
-    const bool hears = infoOf(dataset.task).hears;
+    const bool isOfFiles = !infoOf(dataset.task).reads();
     const auto isKeptWhole = [&](const Problem& problem) {
         return problem.severity == Severity::Error || problem.kind == "stale_edit" ||
-               (hears && !problem.kind.ends_with("_transcript"));
+               (isOfFiles && !problem.kind.ends_with("_transcript"));
     };
     std::map<std::string, std::vector<std::string>> items;
     std::map<std::string, Problem> rests;
