@@ -158,8 +158,10 @@ Image stretched(const Image& image, const Region& region, ImageSize size)
         std::ranges::fill(sums, Half);
         std::int64_t source = taps.first(y);
         for (const std::int32_t weight : taps.weights(y)) {
-            std::transform(sums.begin(), sums.end(), rows.at(source++), sums.begin(),
-                           [weight](std::int32_t sum, std::uint8_t sample) { return sum + sample * weight; });
+            const std::uint8_t* samples = rows.at(source++);
+            for (std::int32_t& sum : sums) {
+                sum += *samples++ * weight;
+            }
         }
         next = std::ranges::transform(sums, next, [](std::int32_t sum) { return sampleOf(sum); }).out;
     }

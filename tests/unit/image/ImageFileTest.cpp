@@ -192,7 +192,9 @@ private Q_SLOTS:
             {"\0\0\0\x18"s + "ftypavif", "AVIF"},
             {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "git lfs pull"},
             {"<html>", "neither a PNG nor a JPEG"}};
-        for (const auto& [file, message] : files) {
+        for (const auto& refusal : files) {
+            const std::string& file = refusal.first;
+            const std::string& message = refusal.second;
             EXPECT_ERROR(BadInput, message, infoIn(file));
             EXPECT_ERROR(BadInput, message, imageIn(file));
             EXPECT_ERROR(BadInput, message, maskIn(file));
