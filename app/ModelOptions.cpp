@@ -26,7 +26,7 @@ bool isInferenceOption(const OptionSpec& spec)
 {
     constexpr auto Names =
         std::to_array<std::string_view>({"max_seconds", "channel", "hop_seconds", "threshold", "background_label",
-                                         "multi_label", "task", "device", "eval_batch_size", "threads"});
+                                         "multi_label", "image_size", "task", "device", "eval_batch_size", "threads"});
     return std::ranges::find(Names, spec.name) != Names.end() || spec.name.ends_with("_budget") ||
            spec.group == OptionGroup::Text;
 }

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - pytorch=2.10.0=cpu_mkl_py312*
   - torchaudio=2.10.0
+  - torchvision=0.25
   - transformers=5.17.0
   - accelerate
   - jiwer=4.0

@@ -10,15 +10,23 @@ int evaluate(const Arguments& arguments, const Context& context)
 {
     const Evaluation evaluation = context.engine.evaluate(modelOptions(arguments, context.job), context.job);
     if (arguments.wantsJson()) {
-        context.console.print(toText({{"examples", evaluation.examples},
-                                      {"split_method", evaluation.splitMethod},
-                                      {"metrics", toJson(evaluation.metrics)}},
-                                     2));
+        Json json = {{"examples", evaluation.examples},
+                     {"split_method", evaluation.splitMethod},
+                     {"metrics", toJson(evaluation.metrics)}};
+        for (const auto& [name, iou] : evaluation.iouByClass) {
+            json["iou_by_class"][name] = valueOrNull(iou);
+        }
+        context.console.print(toText(json, 2));
         return 0;
     }
     Fields fields{{"Examples", fmt::format("{} ({})", formatCount(evaluation.examples), evaluation.splitMethod)}};
     for (const auto& [name, score] : evaluation.metrics) {
         fields.emplace_back(metricInfo(name).title, formatScore(name, score));
+    }
+    for (const auto& [name, iou] : evaluation.iouByClass) {
+        if (iou) {
+            fields.emplace_back("IoU of " + name, formatScore("mean_iou", iou));
+        }
     }
     context.console.print(formatFields(fields));
     return 0;
@@ -36,7 +44,7 @@ Command evaluateCommand()
                     const bool picksExamples = spec.group == OptionGroup::Data && !spec.name.ends_with("data") &&
                                                spec.name.find("train") == std::string_view::npos &&
                                                spec.name != "eval_fraction";
-                    return picksExamples || isInferenceOption(spec);
+                    return picksExamples || spec.group == OptionGroup::Image || isInferenceOption(spec);
                 },
             .run = evaluate};
 }

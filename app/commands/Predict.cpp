@@ -25,6 +25,13 @@ Json predictionAsJson(const Prediction& prediction)
         }
         return json;
     }
+    if (!prediction.mask.empty()) {
+        json["mask"] = prediction.mask.string();
+        for (const auto& [label, share] : prediction.scores) {
+            json["shares"][label] = share;
+        }
+        return json;
+    }
     if (prediction.window) {
         json["start"] = prediction.window->first;
         json["end"] = prediction.window->second;
@@ -55,6 +62,9 @@ std::string describePrediction(const Prediction& prediction)
     if (prediction.text) {
         return fmt::format("{}\t{}", inOneCell(prediction.input), inOneCell(*prediction.text));
     }
+    if (!prediction.mask.empty()) {
+        return fmt::format("{}\t{}", inOneCell(prediction.input), inOneCell(prediction.mask.string()));
+    }
     const std::string window =
         prediction.window ? fmt::format("{:.2f}\t{:.2f}\t", prediction.window->first, prediction.window->second) : "";
     const auto shown = prediction.multiLabel ? std::span(prediction.detected) : std::span(prediction.scores).first(1);
@@ -65,7 +75,8 @@ std::string describePrediction(const Prediction& prediction)
 
 PredictionInputs inputsOf(const Arguments& arguments)
 {
-    PredictionInputs inputs;
+    PredictionInputs inputs{.maskFolder = arguments.has("--format") ? "" : arguments.text("--to"),
+                            .overwritesMasks = arguments.has("--overwrite")};
     if (arguments.has("INPUT")) {
         const std::vector<std::string>& paths = arguments.parameters.at("INPUT");
         inputs.paths.assign(paths.begin(), paths.end());
@@ -104,13 +115,17 @@ int predict(const Arguments& arguments, const Context& context)
 {
     const PredictionInputs inputs = inputsOf(arguments);
     const Options options = modelOptions(arguments, context.job);
-    std::optional<DetectionWriter> detections = detectionWriterFor(arguments, options, inputs);
+    // --to alone may be for masks, which only the first prediction tells.
+    std::optional<DetectionWriter> detections =
+        arguments.has("--format") ? detectionWriterFor(arguments, options, inputs) : std::nullopt;
 
     std::int64_t unreadable = 0;
     const auto onPrediction = [&](const Prediction& prediction) {
         const bool wasRead = prediction.error.empty();
-        std::error_code isText;
-        if (detections && wasRead && (prediction.text || !std::filesystem::exists(prediction.input, isText))) {
+        if (!detections && !infoOf(prediction.task).segments) {
+            detections = detectionWriterFor(arguments, options, inputs);
+        }
+        if (detections && prediction.task != TaskKind::AudioClassification) {
             throw noDetections();
         }
         if (!wasRead) {
@@ -155,18 +170,18 @@ Command predictCommand()
     using enum CommandParameter::Kind;
     return {
         .name = "predict",
-        .summary = "Classifies, transcribes or translates, or finds detections along recordings.",
+        .summary = "Classifies, transcribes, translates or segments, or finds detections along recordings.",
         .parameters = {ModelParameter,
                        {.name = "INPUT",
                         .kind = Several,
-                        .help = "Sound files, text files of one input a line, or folders of them."},
+                        .help = "Sound files, images, text files of one input a line, or folders of them."},
                        {.name = "--to",
                         .kind = Optional,
                         .value = "PATH",
                         .help = "Write detections here: a file, or for raven and audacity with several "
-                                "recordings, a folder."},
+                                "recordings, a folder. For images, the folder for their masks."},
                        {.name = "--format", .kind = Optional, .value = "NAME", .help = "csv, raven or audacity. [csv]"},
-                       {.name = "--overwrite", .kind = Switch, .help = "Replace detections written earlier."},
+                       {.name = "--overwrite", .kind = Switch, .help = "Replace detections or masks written earlier."},
                        {.name = "--text",
                         .kind = Several,
                         .value = "TEXT",

@@ -30,7 +30,8 @@ Batch counted(Batch batch)
     for (const PreparedExample& example : batch.examples) {
         bytes += static_cast<std::int64_t>(std::span(example.input.values).size_bytes() +
                                            std::span(example.tokens).size_bytes() +
-                                           std::span(example.targetTokens).size_bytes());
+                                           std::span(example.targetTokens).size_bytes() + example.image.rgb.size() +
+                                           std::span(example.mask.labels).size_bytes());
     }
     preparedCount() += bytes;
     batch.counted = {nullptr, [bytes](const void* /*nothing*/) { preparedCount() -= bytes; }};
@@ -173,13 +174,13 @@ struct BatchLoader::State {
 };
 
 BatchLoader::BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options,
-                         const TextRecipe& text, const ImageRecipe& /*image*/)
+                         const TextRecipe& text, const ImageRecipe& image)
     : m_state(new State{.dataset = &dataset,
                         .order = {.seed = static_cast<std::uint64_t>(options.integer("seed")),
                                   .batchSize = options.integer("batch_size"),
                                   .shuffle = options.flag("shuffle")},
-                        .maker = ExampleMaker(dataset, recipe, text, options),
-                        .generates = !infoOf(dataset.task).classifies && !usesCtc(text)})
+                        .maker = ExampleMaker(dataset, recipe, text, image, options),
+                        .generates = infoOf(dataset.task).writes() && !usesCtc(text)})
 {
 }
 

@@ -18,7 +18,8 @@ std::vector<std::int64_t> widened(const FramedText& framed)
 
 } // namespace
 
-ExampleMaker::ExampleMaker(const Dataset& dataset, const AudioRecipe& audio, TextRecipe text, const Options& options)
+ExampleMaker::ExampleMaker(const Dataset& dataset, const AudioRecipe& audio, TextRecipe text, const ImageRecipe& image,
+                           const Options& options)
     : m_dataset(dataset)
     , m_task(infoOf(dataset.task))
     , m_text(std::move(text))
@@ -30,6 +31,9 @@ ExampleMaker::ExampleMaker(const Dataset& dataset, const AudioRecipe& audio, Tex
                                        .clips = ClipReader(dataset, audio, channelOf(options))}
                            : nullptr)
 {
+    if (m_task.segments) {
+        m_images.emplace(dataset, image, options);
+    }
 }
 
 ExampleMaker::Amounts ExampleMaker::amountsOf(const Options& options, const AudioRecipe& recipe, TaskKind task)
@@ -48,6 +52,9 @@ ExampleMaker::Amounts ExampleMaker::amountsOf(const Options& options, const Audi
 
 PreparedExample ExampleMaker::forTraining(std::int64_t row, std::int64_t step, std::int64_t place) const
 {
+    if (m_images) {
+        return m_images->forTraining(row, Random(m_seed, Stream::Augment, {step, place}));
+    }
     const Texts texts = m_dataset.textsOf(row);
     PreparedExample example = begun(row, texts);
     if (!m_sound) {
@@ -79,6 +86,9 @@ PreparedExample ExampleMaker::forTraining(std::int64_t row, std::int64_t step, s
 
 PreparedExample ExampleMaker::forScoring(std::int64_t row, ClipReader::Reuse reuse) const
 {
+    if (m_images) {
+        return m_images->forScoring(row);
+    }
     Texts texts = m_dataset.textsOf(row);
     PreparedExample example = begun(row, texts);
     if (m_sound) {

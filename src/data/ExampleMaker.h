@@ -2,6 +2,7 @@
 
 #include "data/Batches.h"
 #include "data/ClipReader.h"
+#include "data/ImageExamples.h"
 
 #include <cstdint>
 #include <memory>
@@ -12,11 +13,12 @@ namespace headroom {
 /// It throws as ClipReader does, and BadInput for a clip that does not fit its transcript.
 class ExampleMaker {
 public:
-    ExampleMaker(const Dataset& dataset, const AudioRecipe& audio, TextRecipe text, const Options& options);
+    ExampleMaker(const Dataset& dataset, const AudioRecipe& audio, TextRecipe text, const ImageRecipe& image,
+                 const Options& options);
 
     /// Its augmentation depends on the seed, the step and its place in that step's batch.
     PreparedExample forTraining(std::int64_t row, std::int64_t step, std::int64_t place) const;
-    /// A text, or a whole clip with its transcript.
+    /// A text, an image, or a whole clip with its transcript.
     PreparedExample forScoring(std::int64_t row, ClipReader::Reuse reuse) const;
     /// Adds some windows of a clip that is to be classified.
     void addWindows(Batch& batch, const ClipWindows& windows, ClipReader::Reuse reuse) const;
@@ -53,6 +55,7 @@ private:
     Amounts m_amounts;
     bool m_cropsAtRandom; ///< else to a clip's start, so that every epoch hears the same
     std::unique_ptr<const Sound> m_sound;
+    std::optional<ImageExamples> m_images;
 };
 
 } // namespace headroom

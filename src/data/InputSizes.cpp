@@ -12,6 +12,12 @@
 namespace headroom {
 namespace {
 
+// For each pixel.
+constexpr std::int64_t ImageBytes = 3;
+constexpr std::int64_t MaskBytes = sizeof(PixelLabel);
+/// A mask's file, its values and its labels, or else the labels, an image, and that half resized or turned upright.
+constexpr std::int64_t DecodingBytes = 8;
+
 std::int64_t framesOf(const AudioRecipe& recipe, double seconds)
 {
     const auto samples = static_cast<std::int64_t>(std::ceil(seconds * recipe.sampleRate));
@@ -60,13 +66,15 @@ struct Measured {
 } // namespace
 
 InputSizes::InputSizes(const AudioRecipe& recipe, const DataProfile& data, const Options& options,
-                       const TextRecipe& text, const TokenCounts& counts, const ImageRecipe& /*image*/)
+                       const TextRecipe& text, const TokenCounts& counts, const ImageRecipe& image)
     : m_examples(std::max<std::int64_t>(data.trainExamples, 1))
     , m_mostEvalWindows(data.evalExamples)
 {
     const TaskInfo& task = infoOf(data.task);
     if (task.hears) {
         measureClips(recipe, data, options);
+    } else if (task.segments) {
+        measureImages(image, data);
     } else {
         const auto tokens = [&](const TokenCount& each) {
             return std::min<std::int64_t>(each.input, text.maxInputTokens);
@@ -75,7 +83,7 @@ InputSizes::InputSizes(const AudioRecipe& recipe, const DataProfile& data, const
         evaluatedInputs = Measured(counts, /*validation=*/true, tokens).evaluated(data.evalExamples);
         m_ranks = {inputs.longest};
     }
-    if (!task.classifies) {
+    if (task.writes()) {
         const auto tokens = [&](const TokenCount& each) {
             return std::min<std::int64_t>(each.target, text.maxTargetTokens);
         };
@@ -134,27 +142,52 @@ void InputSizes::measureClips(const AudioRecipe& recipe, const DataProfile& data
     m_decodingBytes = std::llround(Copies * decoded * recipe.sampleRate * sizeof(float));
 }
 
+void InputSizes::measureImages(const ImageRecipe& recipe, const DataProfile& data)
+{
+    // All are of one size, so each counts as one frame.
+    m_image = recipe.size;
+    m_images = data.images;
+    inputs = {.shortest = 1, .mean = 1, .longest = 1};
+    evaluatedInputs = {.longest = {1}, .usual = 1, .total = static_cast<double>(data.evalExamples)};
+    m_ranks = {1};
+    m_frameBytes = (ImageBytes + MaskBytes) * m_image.pixels();
+    m_decodingBytes = DecodingBytes * std::max(m_images.largest.pixels(), m_images.largestEvaluated.pixels());
+}
+
 BatchShape InputSizes::worstTrained(std::int64_t examples) const
 {
-    return {.inputs = inputs.worst(examples), .targets = targets.worst(examples), .width = m_width};
+    return {.inputs = inputs.worst(examples),
+            .targets = targets.worst(examples),
+            .width = m_width,
+            .image = m_image,
+            .mask = m_image};
 }
 
 BatchShape InputSizes::usualTrained(std::int64_t examples) const
 {
-    return {
-        .inputs = std::vector(examples, inputs.mean), .targets = std::vector(examples, targets.mean), .width = m_width};
+    return {.inputs = std::vector(examples, inputs.mean),
+            .targets = std::vector(examples, targets.mean),
+            .width = m_width,
+            .image = m_image,
+            .mask = m_image};
 }
 
 BatchShape InputSizes::worstEvaluated(std::int64_t examples) const
 {
-    return {.inputs = evaluatedInputs.worst(examples), .targets = evaluatedTargets.worst(examples), .width = m_width};
+    return {.inputs = evaluatedInputs.worst(examples),
+            .targets = evaluatedTargets.worst(examples),
+            .width = m_width,
+            .image = m_image,
+            .mask = m_images.largestEvaluated};
 }
 
 BatchShape InputSizes::usualEvaluated(std::int64_t examples) const
 {
     return {.inputs = std::vector(examples, evaluatedInputs.usual),
             .targets = std::vector(examples, evaluatedTargets.usual),
-            .width = m_width};
+            .width = m_width,
+            .image = m_image,
+            .mask = m_images.usual};
 }
 
 std::int64_t InputSizes::largestEvalBatch(std::int64_t batchSize) const
@@ -186,9 +219,11 @@ std::int64_t InputSizes::trainingBytes(std::int64_t examples, const Prefetch& pr
 
 std::int64_t InputSizes::evaluationBytes(std::int64_t examples, const Prefetch& prefetch) const
 {
-    const std::int64_t each = (evaluatedInputs.longest.front() * m_frameBytes) +
+    // A mask is scored at its own size, and the one predicted is as large.
+    const std::int64_t mask = MaskBytes * m_images.largestEvaluated.pixels();
+    const std::int64_t each = (evaluatedInputs.longest.front() * m_frameBytes) + mask - (MaskBytes * m_image.pixels()) +
                               (evaluatedTargets.longest.front() * static_cast<std::int64_t>(sizeof(std::int64_t)));
-    return ((1 + prefetch.batchesAhead) * examples * each) + (prefetch.threads * m_decodingBytes);
+    return ((1 + prefetch.batchesAhead) * examples * each) + (examples * mask) + (prefetch.threads * m_decodingBytes);
 }
 
 } // namespace headroom

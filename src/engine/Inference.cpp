@@ -3,9 +3,9 @@
 #include "core/DataSources.h"
 #include "data/OpenDataset.h"
 #include "data/annotations/Hearing.h"
+#include "data/images/TrainedCoding.h"
 #include "engine/DataNotices.h"
 #include "engine/TrainedModel.h"
-#include "engine/tasks/Writing.h"
 #include "engine/train/Evaluate.h"
 #include "runs/RunFolder.h"
 
@@ -23,7 +23,8 @@ namespace {
 constexpr std::array Habits{"subset",         "label",       "take",        "name_pattern", "input_column",
                             "label_column",   "fold_column", "classes",     "exclude",      "relabel",
                             "rename_classes", "multi_label", "max_seconds", "hop_seconds",  "background_label",
-                            "seed",           "train_split", "source_lang", "target_lang"};
+                            "seed",           "train_split", "source_lang", "target_lang",  "ignore_index",
+                            "reduce_labels",  "class_names"};
 
 bool isSamePlace(const std::string& first, const std::string& second)
 {
@@ -61,6 +62,9 @@ Options dataOptions(const Options& chosen, const TrainedModel& trained)
     Options suited{{"background_label", trained.rules.background}};
     if (trained.rules.multiLabel) {
         suited.set("multi_label", true);
+    }
+    if (trained.task().segments) {
+        suited.set("reduce_labels", trained.source.preprocessor.flag("do_reduce_labels", false));
     }
     const std::optional<Options> habits = withRunsHabits(chosen);
     if (!habits && trained.source.task == TaskKind::AudioClassification) {
@@ -116,15 +120,20 @@ Evaluation evaluateModel(const Options& options, Forecaster& forecaster, const S
         job.notify(*unheard);
     }
     announceProblems(dataset, job);
-    if (trained.classifies()) {
+    if (trained.task().classifies) {
         adoptClasses(dataset, trained);
+    } else if (trained.task().segments) {
+        const auto classes = static_cast<int>(trained.classes.size());
+        adoptMaskClasses(dataset, trained.classes, TrainedCoding::read(trained.source.config.json(), classes), options);
     }
     dataset.problems.clear();
     trained.load(dataset, TextSetup::Use::Scoring, forecaster, site, job);
     announceProblems(dataset, job); // the clips that it left out
 
-    const std::unique_ptr<Task> task = trained.classifies() ? std::unique_ptr<Task>(trained.classification())
-                                                            : makeWriting(*trained.model, trained.request);
+    const std::unique_ptr<Task> task =
+        trained.task().classifies
+            ? trained.classification()
+            : makeTask(*trained.model, trained.request, std::vector<std::int64_t>(trained.classes.size(), 1));
     const BatchLoader loader = trained.loaderOf(dataset);
     const auto scorer = task->scorer({});
     const auto score = [&](const Batch& next, const Progress& progress) {

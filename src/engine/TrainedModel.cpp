@@ -2,6 +2,7 @@
 
 #include "data/Names.h"
 #include "engine/Devices.h"
+#include "engine/model/ImageProcessor.h"
 #include "engine/model/Loading.h"
 #include "metrics/MultiLabelMetrics.h"
 
@@ -22,7 +23,22 @@ ModelSource trainedSource(const Options& options, const Job& job)
     if (infoOf(source.task).classifies && source.config.classes().empty()) {
         throw badInput("{} is not a classifier: its config.json has no id2label. Fine-tune it first.", source.name);
     }
+    if (infoOf(source.task).segments && source.config.classes().size() == 1) {
+        throw badInput("{} has one output, a sigmoid, and Headroom needs one for each class. Fine-tune it first.",
+                       source.name);
+    }
     return source;
+}
+
+/// Transformers leaves the names out of a config where they are its own defaults.
+std::vector<std::string> classesOf(const ModelSource& source)
+{
+    std::vector<std::string> classes =
+        infoOf(source.task).hasClasses() ? source.config.classes() : std::vector<std::string>();
+    if (infoOf(source.task).segments && classes.empty()) {
+        classes = {"LABEL_0", "LABEL_1"};
+    }
+    return classes;
 }
 
 Options optionsFor(const ModelSource& source, Options options)
@@ -64,7 +80,7 @@ TrainedModel::TrainedModel(const Options& chosen, const EngineInfo& engine, cons
     : device(chooseDevice(chosen, engine))
     , source(trainedSource(chosen, job))
     , options(optionsFor(source, chosen))
-    , classes(classifies() ? source.config.classes() : std::vector<std::string>())
+    , classes(classesOf(source))
     , rules(rulesFor(source, classes, options))
     , request(source.request(options))
 {
@@ -88,12 +104,15 @@ void TrainedModel::load(Dataset& dataset, TextSetup::Use use, Forecaster& foreca
     for (const Notice& notice : text.notices) {
         job.notify(notice);
     }
+    if (!statesImageSize(source.preprocessor)) {
+        request.imageSize = data.images.usual;
+    }
     if (source.task != TaskKind::AudioClassification) {
         request = text.completed(std::move(request));
         model = buildForTask(*source.family, request);
     }
 
-    const InputSizes inputs(model->recipe(), data, options, text.recipe, text.counts);
+    const InputSizes inputs(model->recipe(), data, options, text.recipe, text.counts, model->imageRecipe());
     const Forecast forecast = forecaster.forInference(*source.family, request, inputs, device, site);
     if (!forecast.fits()) {
         throw Error(ErrorKind::OverBudget, explainRefusal(forecast));

@@ -21,10 +21,13 @@ struct TrainedModel {
     /// be scored on are taken out of them. Throws OverBudget if it does not fit.
     void load(Dataset& dataset, TextSetup::Use use, Forecaster& forecaster, const Site& site, const Job& job);
 
-    bool classifies() const { return infoOf(source.task).classifies; }
+    const TaskInfo& task() const { return infoOf(source.task); }
     std::unique_ptr<Classification> classification() const;
     /// The data set must outlive it.
-    BatchLoader loaderOf(const Dataset& dataset) const { return {dataset, model->recipe(), options, text.recipe}; }
+    BatchLoader loaderOf(const Dataset& dataset) const
+    {
+        return {dataset, model->recipe(), options, text.recipe, model->imageRecipe()};
+    }
 
     c10::Device device;
     ModelSource source;

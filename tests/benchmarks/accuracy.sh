@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # accuracy.sh DATA [CASE...]
 # Trains on real data, and prints a row of docs/benchmarks.md for each case. DATA holds the sets that they name.
-# The cases are demo, cnn-esc10 and cnn-fsdd, which run by default, and these, which download a model:
+# The cases are demo, cnn-esc10 and cnn-fsdd, which run by default; b0-camvid; and these, which download a model:
 # wav2vec2-fsdd, ast-esc10, t5-multi30k, whisper-an4, wav2vec2-an4 and bert-sms.
 set -euo pipefail
 headroom=${HEADROOM:-$(dirname "$0")/../../build/release/bin/headroom}
@@ -26,6 +26,7 @@ for name in "$@"; do
     whisper-an4) metric=wer options=(--data "$data/an4" --preset quick --source_lang en) ;;
     wav2vec2-an4) metric=wer options=(--data "$data/an4" --preset quick --model facebook/wav2vec2-base-960h) ;;
     bert-sms) metric=roc_auc options=(--data "$data/sms-spam" --preset quick) ;;
+    b0-camvid) metric=mean_iou options=(--data "$data/camvid" --from_scratch true --preset quick --image_size 256) ;;
     *) echo "There is no case named $name." >&2 && exit 2 ;;
     esac
     SECONDS=0

@@ -2,9 +2,9 @@
 """Holds the forecast and the budget to the system's own figures: `memory.py DATA [GROUP...] [--device D]`.
 
 DATA holds the sets that the cases name. Each case is planned, then run on random weights, and gives a row of
-docs/benchmarks.md. The groups are `jobs` and `text-jobs`, the reference jobs; `tuned` and `text`, on which the
-forecast was developed; and `unseen` and `text-unseen`, on which it was not. It exits with 1 if a run fails or passes
-its budget.
+docs/benchmarks.md. The groups are `jobs`, `text-jobs` and `image-jobs`, the reference jobs; `tuned`, `text` and `image`,
+on which the forecast was developed; and `unseen`, `text-unseen` and `image-unseen`, on which it was not. It exits with
+1 if a run fails or passes its budget.
 """
 
 import argparse
@@ -20,6 +20,8 @@ import time
 import wave
 from dataclasses import dataclass
 from pathlib import Path
+
+from pictures import write_pairs
 
 HEADROOM = os.environ.get("HEADROOM", Path(__file__).parents[2] / "build/release/bin/headroom")
 MIB = 2**20
@@ -38,6 +40,11 @@ def resnet(kind: str, widths: list[int], depths: list[int]) -> dict:
     return {"model_type": "resnet", "layer_type": kind, "hidden_sizes": widths, "depths": depths}
 
 
+def segformer(depths: list[int], decoder: int = 768) -> dict:
+    sizes = {"hidden_sizes": [64, 128, 320, 512], "decoder_hidden_size": decoder}
+    return {"model_type": "segformer", "depths": depths, **sizes}
+
+
 MODELS = {
     "AST": ast(768, 12),
     "AST-small": ast(384, 12),
@@ -49,6 +56,12 @@ MODELS = {
     "ResNet-34": resnet("basic", [64, 128, 256, 512], [3, 4, 6, 3]),
     "ResNet-50": resnet("bottleneck", [256, 512, 1024, 2048], [3, 4, 6, 3]),
     "ResNet-101": resnet("bottleneck", [256, 512, 1024, 2048], [3, 4, 23, 3]),
+    "b0": {"model_type": "segformer"},
+    "b1": segformer([2, 2, 2, 2], 256),
+    "b2": segformer([3, 4, 6, 3]),
+    "b3": segformer([3, 4, 18, 3]),
+    "b4": segformer([3, 8, 27, 3]),
+    "b5": segformer([3, 6, 40, 3]),
 }
 PUBLISHED = {
     "BERT": "google-bert/bert-base-uncased",
@@ -58,6 +71,14 @@ PUBLISHED = {
     "NLLB-600M": "facebook/nllb-200-distilled-600M",
     "Whisper-tiny": "openai/whisper-tiny",
     "wav2vec2-CTC": "facebook/wav2vec2-base-960h",
+}
+# Written when first needed: the size, and the classes.
+PICTURES = {
+    "1024x100": ((1024, 1024), 100),
+    "photos": ((4000, 3000), 21),
+    "streets": ((2048, 1024), 19),
+    "cells": ((256, 256), 2),
+    "scenes": ((683, 512), 150),
 }
 DATA_OPTIONS = {
     "esc10": {"name_pattern": r"^(?<fold>\d)-(?<group>\d+)", "eval_fold": 5},
@@ -138,6 +159,38 @@ GROUPS = {
         ("wav2vec2-CTC", "fleurs", "auto", "batch_size 1 method head"),
         ("wav2vec2-CTC", "an4", "1.5GiB", "batch_size 3 freeze_feature_encoder false"),
     ],
+    "image-jobs": [
+        ("b0", "1024x100", "4GiB", "preset segmentation"),
+        ("b0", "1024x100", "least", "preset segmentation"),
+    ],
+    "image": [
+        ("b0", "camvid", "auto", "batch_size 4 max_steps 4"),
+        ("b0", "camvid", "least", "batch_size 8"),
+        ("b0", "camvid", "auto", "batch_size 16 image_size 128 max_steps 8"),
+        ("b0", "camvid", "auto", "batch_size 4 method head max_steps 4"),
+        ("b0", "camvid", "auto", "batch_size 2 method lora max_steps 4"),
+        ("b0", "1024x100", "auto", "batch_size 1 image_size 768"),
+        ("b0", "photos", "auto", "batch_size 2 image_size 256"),
+        ("b0", "photos", "least", "batch_size 4 image_size 384"),
+        ("b1", "camvid", "auto", "batch_size 2"),
+        ("b2", "camvid", "least", "batch_size 2"),
+        ("b2", "1024x100", "auto", "batch_size 2 image_size 256 label_smoothing_factor 0.1"),
+        ("b5", "camvid", "auto", "batch_size 1 image_size 256"),
+    ],
+    "image-unseen": [
+        ("b0", "streets", "auto", "batch_size 3"),
+        ("b0", "cells", "auto", "batch_size 8 max_steps 5"),
+        ("b0", "scenes", "least", "batch_size 3 class_weights balanced"),
+        ("b0", "scenes", "1GiB", "batch_size 6 micro_batch_size 2 image_size 416"),
+        ("b1", "streets", "1GiB", "batch_size 2 method lora lora_rank 32"),
+        ("b1", "cells", "least", "batch_size 6 augment false max_steps 3"),
+        ("b1", "photos", "auto", "batch_size 2 image_size 320 method head"),
+        ("b2", "scenes", "auto", "batch_size 1"),
+        ("b3", "cells", "auto", "batch_size 3"),
+        ("b3", "streets", "least", "batch_size 1 image_size 352"),
+        ("b4", "cells", "1.5GiB", "batch_size 2 method lora"),
+        ("b5", "scenes", "least", "batch_size 2 image_size 192"),
+    ],
 }
 
 
@@ -180,9 +233,11 @@ def arguments_of(case: tuple[str, ...], is_job: bool, data: Path, scratch: Path)
     if model in MODELS:
         (scratch / model).mkdir(exist_ok=True)
         (scratch / model / "config.json").write_text(json.dumps(MODELS[model]))
+    if clips in PICTURES and not (scratch / clips).exists():
+        write_pairs(scratch / clips, *PICTURES[clips], {"train": 24, "val": 4})
     options = {
         "model": scratch / model if model in MODELS else PUBLISHED.get(model, model),
-        "data": scratch / clips if clips in ("long", "paragraphs") else data / clips,
+        "data": scratch / clips if (scratch / clips).exists() else data / clips,
         "from_scratch": "true",
         "freeze_feature_encoder": "true",
         "learning_rate": "1e-5",

@@ -43,8 +43,9 @@ bool canDo(const Family& family, std::optional<TaskKind> task)
 
 const Family& familyOf(const ModelConfig& config, std::optional<TaskKind> task)
 {
-    static const std::array families{astFamily(),    bertFamily(), bioGptFamily(),   gpt2Family(),   m2m100Family(),
-                                     resNetFamily(), t5Family(),   wav2Vec2Family(), whisperFamily()};
+    static const std::array families{astFamily(),      bertFamily(),   bioGptFamily(),    gpt2Family(),
+                                     m2m100Family(),   resNetFamily(), segFormerFamily(), t5Family(),
+                                     wav2Vec2Family(), whisperFamily()};
 
     auto able = families | std::views::filter([task](const Family& family) { return canDo(family, task); });
     const auto* const found = std::ranges::find(families, config.text("model_type", ""), &Family::modelType);
@@ -69,7 +70,7 @@ TaskKind savedTask(const Family& family, const ModelConfig& config)
     const bool writes = architectures.find("ForCTC") != std::string::npos ||
                         architectures.find("ForConditionalGeneration") != std::string::npos;
     const auto found = std::ranges::find_if(
-        family.heads, [writes](const HeadMaker& head) { return infoOf(taskOf(head)).classifies != writes; });
+        family.heads, [writes](const HeadMaker& head) { return infoOf(taskOf(head)).writes() == writes; });
     return taskOf(found == family.heads.end() ? family.heads.front() : *found);
 }
 

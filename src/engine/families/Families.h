@@ -10,6 +10,7 @@ Family bioGptFamily();
 Family gpt2Family();
 Family m2m100Family();
 Family resNetFamily();
+Family segFormerFamily();
 Family t5Family();
 Family wav2Vec2Family();
 Family whisperFamily();

@@ -1,5 +1,6 @@
 #include "engine/forecast/Offers.h"
 
+#include "core/Units.h"
 #include "engine/Devices.h"
 
 #include <algorithm>
@@ -48,22 +49,41 @@ void addMethods(Ideas& ideas, const RunSetup& setup)
 void addHalvings(Ideas& ideas, const RunSetup& setup, const Forecast& forecast, const OfferPricer& price)
 {
     const bool hasBatchNorm = setup.model->parameters().learnsStatistics();
-    for (std::int64_t size = forecast.sizes.microBatch / 2; hasBatchNorm && size >= 2; size /= 2) {
+    const std::int64_t least = infoOf(setup.data.task).segments ? 1 : 2; // one image has pixels enough
+    for (std::int64_t size = forecast.sizes.microBatch / 2; hasBatchNorm && size >= least; size /= 2) {
         if (const Options changes{{"micro_batch_size", size}}; price(changes).fits) {
-            ideas.push_back({.name = "split_batch",
-                             .title = fmt::format("Batch norm over {} clips at a time", size),
-                             .changes = changes});
+            ideas.push_back(
+                {.name = "split_batch",
+                 .title = fmt::format("Batch norm over {} at a time", countOf(size, infoOf(setup.data.task).noun)),
+                 .changes = changes});
             break;
         }
     }
     const std::int64_t mostTokens = std::max(setup.inputs.inputs.longest, setup.inputs.targets.longest);
-    for (std::int64_t tokens = mostTokens / 2; !infoOf(setup.data.task).hears && tokens >= 32; tokens /= 2) {
+    for (std::int64_t tokens = mostTokens / 2; infoOf(setup.data.task).reads() && tokens >= 32; tokens /= 2) {
         if (const Options changes{{"max_length", tokens}}; price(changes).fits) {
             ideas.push_back(
                 {.name = "shorter", .title = fmt::format("Texts of {} tokens", tokens), .changes = changes});
             break;
         }
     }
+}
+
+void addSmallerImages(Ideas& ideas, const RunSetup& setup, const OfferPricer& price)
+{
+    constexpr std::int64_t Step = 32;
+    const auto side = std::llround(std::sqrt(static_cast<double>(setup.model->imageRecipe().size.pixels())));
+    for (std::int64_t steps = side * 3 / 4 / Step; steps >= 2; steps = steps * 3 / 4) {
+        if (const Options changes{{"image_size", steps * Step}}; price(changes).fits) {
+            ideas.push_back(
+                {.name = "shorter", .title = fmt::format("Images of {0}x{0}", steps * Step), .changes = changes});
+            break;
+        }
+    }
+}
+
+void addShorterClips(Ideas& ideas, const RunSetup& setup, const OfferPricer& price)
+{
     if (setup.data.task != TaskKind::AudioClassification) {
         return; // a clip cannot be cut under its transcript
     }
@@ -89,6 +109,8 @@ std::vector<Offer> offersFor(const RunSetup& setup, const Forecast& forecast, co
     addMethods(ideas, setup);
     if (!forecast.fits()) {
         addHalvings(ideas, setup, forecast, price);
+        addSmallerImages(ideas, setup, price);
+        addShorterClips(ideas, setup, price);
     }
     std::vector<Offer> offers;
     for (Offer& idea : ideas) {

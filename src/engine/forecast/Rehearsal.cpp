@@ -21,8 +21,9 @@ Rehearsal::Rehearsal(const Family& family, const ModelRequest& request, c10::Dev
 {
     m_request.text.tokenizer.reset(); // a rehearsal is kept long after its run
     const GenerationSettings& search = request.generation;
-    fmt::format_to(std::back_inserter(m_key), " {} {} {} {} {} {}", infoOf(request.task).name, search.beams,
-                   search.maxTokens, search.prompt.size(), search.forced.size(), search.languages.size());
+    fmt::format_to(std::back_inserter(m_key), " {} {} {} {} {} {} {}", infoOf(request.task).name,
+                   request.options.number("label_smoothing_factor") > 0, search.beams, search.maxTokens,
+                   search.prompt.size(), search.forced.size(), search.languages.size());
     for (const Parameter& parameter : parameters()) {
         fmt::format_to(std::back_inserter(m_key), "{}{:d}", parameter.shape, parameter.frozen);
     }
@@ -44,12 +45,15 @@ std::vector<PreparedExample> Rehearsal::examplesOf(const BatchShape& batch) cons
     for (std::size_t index = 0; index < batch.inputs.size(); ++index) {
         const std::int64_t length = batch.inputs[index];
         PreparedExample& example = examples.emplace_back(PreparedExample{.target = {.label = 0}});
-        if (task.hears) {
+        if (task.segments) {
+            example.image.size = batch.image;
+            example.mask.size = batch.mask;
+        } else if (task.hears) {
             example.input = {.frames = length, .width = batch.width};
         } else {
             example.tokens.resize(std::max<std::int64_t>(length, 1));
         }
-        std::int64_t tokens = task.classifies ? 0 : std::max<std::int64_t>(batch.targets[index], 1);
+        std::int64_t tokens = task.writes() ? std::max<std::int64_t>(batch.targets[index], 1) : 0;
         if (usesCtc(m_request.text)) {
             tokens = std::min(tokens, ctcFramesOf(m_request.text, length));
         }

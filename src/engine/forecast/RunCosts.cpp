@@ -14,6 +14,8 @@ constexpr double BusBytesASecond = 8e9;
 /// To prepare a second of sound: each time, and more the first time, when it is decoded.
 constexpr double FeatureSeconds = 4e-4;
 constexpr double DecodingSeconds = 1e-3;
+/// To decode and resize a pixel of an image and its mask.
+constexpr double PixelSeconds = 4e-8;
 
 std::int64_t highest(const std::vector<PhasePeak>& phases)
 {
@@ -218,7 +220,10 @@ double RunCosts::runSeconds(const WorkSizes& sizes, std::int64_t step) const
         seconds += (reuses ? firstEvaluations : evaluations) * evaluationSeconds(sizes.evalBatch, m_machine.pace) *
                    inputs.evaluatedInputs.total;
     }
+    const double pixels = static_cast<double>(m_setup.data.images.usual.pixels()) *
+                          (trained + (evaluations * static_cast<double>(m_setup.data.evalExamples)));
     const double preparing =
+        (PixelSeconds * pixels) +
         (inputs.meanSeconds * ((FeatureSeconds * trained) + (DecodingSeconds * firstTrained))) +
         (inputs.evaluatedSeconds * ((FeatureSeconds * evaluations) + (DecodingSeconds * firstEvaluations)));
     seconds = m_setup.device.is_cuda() ? std::max(seconds, preparing / Prefetch::suited(sizes.readsAhead).threads)

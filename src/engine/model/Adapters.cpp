@@ -76,7 +76,8 @@ void savePeftAdapter(const ParameterStore& parameters, const Family& family, con
     for (const Parameter& parameter : parameters) {
         if (std::ranges::any_of(whole,
                                 [&](const std::string& name) { return parameter.name.starts_with(name + '.'); })) {
-            tensors.push_back(PendingTensor::of(fmt::format("{}{}", PeftPrefix, parameter.name), parameter.value));
+            tensors.push_back(PendingTensor::of(
+                fmt::format("{}{}", PeftPrefix, respelled(parameter.name, family.namesInMemory)), parameter.value));
         }
         if (!isAdapted(parameter)) {
             continue;

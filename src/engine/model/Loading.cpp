@@ -131,8 +131,10 @@ void checkMayBeFresh(const Parameter& parameter, const std::string& name, const 
                            source.family->title);
         }
     } else if (head == HeadPolicy::Require) {
+        const TaskInfo& task = infoOf(source.task);
+        const char* other = task.segments ? "segmentation model" : "transcriber";
         throw badInput("{} is not a {}: its weights lack {}. Fine-tune it first.", source.name,
-                       infoOf(source.task).classifies ? "classifier" : "transcriber", name);
+                       task.classifies ? "classifier" : other, name);
     }
 }
 

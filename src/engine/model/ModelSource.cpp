@@ -152,7 +152,7 @@ ModelSource findModel(const std::string& name, ModelFiles files, const Job& job,
         const ModelConfig saved = configIn(folderOf(name, ModelFiles::Config, job), ConfigFile);
         task = savedTask(familyOf(saved, std::nullopt), saved);
     }
-    const bool hasTexts = task != TaskKind::AudioClassification;
+    const bool hasTexts = infoOf(*task).hasTexts();
     if (hasTexts && files == ModelFiles::Weights) {
         familyOf(configsOf(name, ModelFiles::Config, job).config, task); // throws before a download
         folderOf(name, ModelFiles::Tokenizer, job);

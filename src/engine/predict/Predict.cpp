@@ -1,6 +1,7 @@
 // predictWithModel() of Inference.h.
 
 #include "data/OpenDataset.h"
+#include "data/images/ImageData.h"
 #include "engine/predict/Predictors.h"
 
 #include <fmt/ranges.h>
@@ -18,9 +19,9 @@ void checkRequest(const TrainedModel& trained, const PredictionInputs& inputs)
                        fmt::join(trained.classes, ", "));
     }
     const TaskInfo& task = infoOf(trained.source.task);
-    if (task.hears && !inputs.texts.empty()) {
-        throw badInput("--text needs a model of text, and {} takes sound. Give sound files or folders.",
-                       trained.source.name);
+    if (!task.reads() && !inputs.texts.empty()) {
+        throw badInput("--text needs a model of text, and {} takes {}. Give {} files or folders.", trained.source.name,
+                       task.hears ? "sound" : "images", task.hears ? "sound" : "image");
     }
     if (task.kind != TaskKind::AudioClassification && trained.options.isSet("hop_seconds")) {
         throw badInput("hop_seconds is for audio classification, and the task of {} is {}.", trained.source.name,
@@ -28,15 +29,27 @@ void checkRequest(const TrainedModel& trained, const PredictionInputs& inputs)
     }
 }
 
+Dataset datasetOf(const PredictionInputs& inputs, const TaskInfo& task, const Job& job)
+{
+    if (task.reads()) {
+        return openTextInputs(inputs, task.kind, job);
+    }
+    return task.hears ? openInputs(inputs.paths, job) : openImageInputs(inputs.paths, job);
+}
+
 } // namespace
 
-void predictWithModel(const Options& options, const PredictionInputs& inputs, const PredictionReporter& report,
+void predictWithModel(const Options& options, const PredictionInputs& inputs, const PredictionReporter& onPrediction,
                       Forecaster& forecaster, const Site& site, const Job& job)
 {
     TrainedModel trained(options, site.engine, job);
     checkRequest(trained, inputs);
     const TaskInfo& task = infoOf(trained.source.task);
-    Dataset dataset = task.hears ? openInputs(inputs.paths, job) : openTextInputs(inputs, task.kind, job);
+    const PredictionReporter report = [&](Prediction prediction) {
+        prediction.task = task.kind;
+        onPrediction(prediction);
+    };
+    Dataset dataset = datasetOf(inputs, task, job);
     dataset.task = task.kind;
     trained.load(dataset, TextSetup::Use::Predicting, forecaster, site, job);
     for (const Problem& problem : dataset.problems) {
@@ -48,6 +61,8 @@ void predictWithModel(const Options& options, const PredictionInputs& inputs, co
     }
     if (task.classifies) {
         predictClasses(trained, dataset, report, job);
+    } else if (task.segments) {
+        predictMasks(trained, dataset, inputs, report, job);
     } else if (task.hears) {
         predictTranscripts(trained, dataset, report, job);
     } else {

@@ -1,6 +1,7 @@
 #include "engine/tasks/Task.h"
 
 #include "engine/tasks/Classification.h"
+#include "engine/tasks/Segmentation.h"
 #include "engine/tasks/Writing.h"
 
 #include <ATen/ATen.h>
@@ -25,6 +26,9 @@ std::unique_ptr<Task> makeTask(const Model& model, const ModelRequest& request, 
 {
     if (infoOf(request.task).classifies) {
         return makeClassification(model, request, counts);
+    }
+    if (infoOf(request.task).segments) {
+        return std::make_unique<Segmentation>(model, request, counts);
     }
     return makeWriting(model, request);
 }

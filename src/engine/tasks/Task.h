@@ -43,7 +43,7 @@ public:
     Task& operator=(const Task&) = delete;
 
     /// A batch's loss is the sum over its micro-batches, divided by the count of the whole: so splitting it changes
-    /// nothing, and a short batch weighs its examples as a full one does.
+    /// nothing, and a short batch weighs its examples as a full one does. A count of 0 leaves nothing to learn.
     virtual at::Tensor lossSum(Examples examples, const Pass& pass) const = 0;
     virtual double lossCount(Examples examples) const = 0;
 
@@ -53,7 +53,8 @@ public:
     virtual void rehearseScoring(Examples examples) const = 0;
 };
 
-/// What a run trains its loaded model, which must outlive it, to do. `counts` are the training examples of each class.
+/// What a run trains its loaded model, which must outlive it, to do. `counts` are the training examples, or pixels, of
+/// each class.
 std::unique_ptr<Task> makeTask(const Model& model, const ModelRequest& request, std::span<const std::int64_t> counts);
 
 /// An example's sound, on a device.

@@ -86,7 +86,7 @@ Notice standInNotice(const ModelSource& source, const Options& options)
 TextSetup::TextSetup(const ModelSource& source, const Options& options, const DataProfile& data, Use use,
                      const Job& job)
 {
-    if (source.task == TaskKind::AudioClassification) {
+    if (!infoOf(source.task).hasTexts()) {
         return;
     }
     ModelRequest request = source.request(options);

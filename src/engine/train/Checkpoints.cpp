@@ -1,6 +1,7 @@
 #include "engine/train/Checkpoints.h"
 
 #include "core/Units.h"
+#include "data/images/TrainedCoding.h"
 #include "engine/model/Adapters.h"
 #include "engine/model/Saving.h"
 #include "engine/train/ModelCard.h"
@@ -28,6 +29,25 @@ LabelRules labelRulesOf(const RunSetup& setup, const Dataset& dataset, const Tra
         rules.thresholds.resize(dataset.classes.size(), static_cast<float>(fixed.value_or(UsualThreshold)));
     }
     return rules;
+}
+
+/// With what a later use of the model must know of its data.
+ModelConfig configOf(const RunSetup& setup, const Dataset& dataset)
+{
+    ModelConfig config = setup.request.config;
+    if (dataset.images) {
+        Json changes = Json::object();
+        TrainedCoding{.labelOfValue = dataset.images->labelOfValue, .colours = dataset.images->colours}.write(changes);
+        // For training it further in Transformers, whose processor turns 0 into 255 where it reduces labels.
+        const std::int64_t classes = std::ssize(dataset.classes);
+        const bool reduces = setup.options.optionalFlag("reduce_labels").value_or(false);
+        const std::int64_t unasked = classes <= 255 ? 255 : 65'535;
+        changes["semantic_loss_ignore_index"] =
+            reduces ? unasked : setup.options.optionalInteger("ignore_index").value_or(unasked);
+        config.update(changes);
+    }
+    return setup.request.text.tokenizer ? withTextOptions(config, setup.options.overriddenBy(setup.text.settled))
+                                        : config;
 }
 
 } // namespace
@@ -84,14 +104,9 @@ void writeCheckpoint(const fs::path& folder, const RunSetup& setup, const Datase
     StagedFolder staged(folder);
     fs::create_directories(staged.path() / TrainingStateFolder);
     const LabelRules rules = labelRulesOf(setup, dataset, state);
-    const ModelRequest& request = setup.request;
-    const bool hasTexts = request.text.tokenizer != nullptr;
-    saveModel(*setup.model,
-              hasTexts ? withTextOptions(request.config, setup.options.overriddenBy(setup.text.settled))
-                       : request.config,
-              dataset.classes, rules, setup.options.optionalInteger("channel"), staged.path());
-    if (hasTexts) {
-        request.text.tokenizer->save(staged.path());
+    saveModel(*setup.model, configOf(setup, dataset), dataset.classes, rules, setup.options, staged.path());
+    if (const auto& tokenizer = setup.request.text.tokenizer) {
+        tokenizer->save(staged.path());
     }
     if (setup.text.generates()) {
         writeFileAtomically(staged.path() / "generation_config.json", toText(setup.text.exportedGeneration, 2) + '\n');

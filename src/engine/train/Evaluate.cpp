@@ -11,7 +11,7 @@ namespace {
 /// In proportion to the time that it takes. Texts come longest first, so their count alone would mislead.
 double workOf(const Dataset& dataset, std::int64_t row)
 {
-    return infoOf(dataset.task).hears ? 1 : static_cast<double>(1 + dataset.entries[row].textBytes);
+    return infoOf(dataset.task).reads() ? static_cast<double>(1 + dataset.entries[row].textBytes) : 1;
 }
 
 } // namespace
@@ -42,8 +42,11 @@ Evaluation evaluateAll(const Dataset& dataset, BatchStream& batches, Scorer& sco
     }
     Evaluation evaluation = scorer.result();
     if (evaluation.examples == 0) {
-        throw failure("None of the validation clips could be read. {}",
-                      infoOf(dataset.task).classifies ? "Has the data been moved?" : "The warnings say why.");
+        throw failure("None of the validation {}s could be read. {}", infoOf(dataset.task).noun,
+                      infoOf(dataset.task).hasClasses() ? "Has the data been moved?" : "The warnings say why.");
+    }
+    for (std::size_t label = 0; label < evaluation.iouByClass.size(); ++label) {
+        evaluation.iouByClass[label].first = dataset.classes[label]; // a task knows them by number alone
     }
     return evaluation;
 }

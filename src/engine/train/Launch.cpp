@@ -2,6 +2,7 @@
 
 #include "core/Presets.h"
 #include "data/OpenDataset.h"
+#include "data/images/ImageData.h"
 #include "engine/DataNotices.h"
 #include "engine/model/Adapters.h"
 #include "engine/model/Loading.h"
@@ -127,8 +128,8 @@ void loadFirstWeights(const RunSetup& setup, const Job& job)
         return;
     }
     const NewAlphabet* const alphabet = setup.text.newAlphabet();
-    const bool keepsHead =
-        infoOf(setup.data.task).classifies ? setup.source.config.classes() == setup.data.classes : alphabet == nullptr;
+    const bool keepsHead = infoOf(setup.data.task).hasClasses() ? setup.source.config.classes() == setup.data.classes
+                                                                : alphabet == nullptr;
     const bool keepsRows = alphabet != nullptr && !alphabet->keptRows.empty();
     loadWeights(setup.model->parameters(), setup.source, keepsHead ? HeadPolicy::Reuse : HeadPolicy::Replace,
                 setup.device, seed, keepsRows ? Job{.stop = job.stop, .onProgress = job.onProgress} : job);
@@ -180,7 +181,8 @@ RunSummary train(const Stretch& stretch, const Launch& launch)
     if (const fs::path base = writer.folder().baseWeightsFile(); setup.hasAdapters() && !fs::exists(base)) {
         saveAdaptedWeights(setup.model->parameters(), base);
     }
-    std::unique_ptr<Task> task = makeTask(*setup.model, setup.request, dataset.classCounts(Split::Train));
+    std::unique_ptr<Task> task = makeTask(
+        *setup.model, setup.request, dataset.images ? dataset.images->trainPixels : dataset.classCounts(Split::Train));
     if (launch.wrapTask) {
         task = launch.wrapTask(std::move(task));
     }

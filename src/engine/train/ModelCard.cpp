@@ -1,5 +1,6 @@
 #include "engine/train/ModelCard.h"
 
+#include "core/OptionTable.h"
 #include "core/Resources.h"
 #include "core/Units.h"
 #include "engine/train/Usage.h"
@@ -81,6 +82,26 @@ std::string scoreTable(const Dataset& dataset, const Scores& scores, const Label
     return table;
 }
 
+/// Those that bear on what was learned. Paths and the data's own options say nothing to someone without the data.
+std::string tableOfOptions(const RunSetup& setup)
+{
+    using enum OptionGroup;
+    const Options options = setup.options.overriddenBy(setup.text.settled);
+    std::string table = "| option | value |\n| --- | --- |\n";
+    for (const OptionSpec& spec : optionTable()) {
+        const Json& value = options.value(spec.name);
+        const bool isTold = spec.group == Training || spec.group == Schedule || spec.name == "seed" ||
+                            spec.name == "method" ||
+                            (spec.group != Data && spec.group != Evaluation && value != spec.fallback);
+        if (isTold && !value.is_null() && spec.appliesTo(setup.data.task) && spec.type != OptionType::Path &&
+            spec.name != "model") {
+            table += fmt::format("| `{}` | {} |\n", spec.name,
+                                 escaped(value.is_string() ? value.get<std::string>() : toText(value)));
+        }
+    }
+    return table;
+}
+
 /// The Hub's name for the task, and what such a model is called.
 std::pair<std::string_view, std::string_view> namesOf(TaskKind task)
 {
@@ -102,15 +123,21 @@ std::pair<std::string_view, std::string_view> namesOf(TaskKind task)
 std::string whatItDoes(const RunSetup& setup, const Dataset& dataset, const LabelRules& rules)
 {
     const TaskInfo& task = infoOf(dataset.task);
+    const std::string classes =
+        fmt::format("Classes: {}.", fmt::join(dataset.classes | std::views::transform(escaped), ", "));
+    if (task.segments) {
+        const ImageSize size = setup.model->imageRecipe().size;
+        return fmt::format("It sees an image at {}x{} pixels, and gives each pixel a class.\n\n{}", size.width,
+                           size.height, classes);
+    }
     const AudioRecipe& recipe = setup.model->recipe();
     const std::string input =
         task.hears
             ? fmt::format("hears {:.3g} s of mono sound at {} Hz at a time", recipe.maxSeconds(), recipe.sampleRate)
             : fmt::format("reads up to {}", countOf(setup.text.recipe.maxInputTokens, "token"));
     if (task.classifies) {
-        return fmt::format("It {}, and gives a {} {}.\n\nClasses: {}.", input, task.noun,
-                           rules.multiLabel ? "every label that reaches its threshold" : "one label",
-                           fmt::join(dataset.classes | std::views::transform(escaped), ", "));
+        return fmt::format("It {}, and gives a {} {}.\n\n{}", input, task.noun,
+                           rules.multiLabel ? "every label that reaches its threshold" : "one label", classes);
     }
     const GenerationSettings& search = setup.text.generation;
     return fmt::format(
@@ -148,6 +175,11 @@ tags:
 ## Scores
 
 {scores}
+## Options
+
+Any other had its default, or concerns only the data and when to evaluate and save.
+
+{options}
 ## Use
 
 ```python
@@ -155,16 +187,16 @@ tags:
 {adapter})";
     const std::string_view noun = infoOf(dataset.task).noun;
     const auto [tag, kind] = namesOf(dataset.task);
-    return fmt::format(Template, fmt::arg("tag", tag), fmt::arg("kind", kind),
-                       fmt::arg("family", setup.source.family->title), fmt::arg("data", escaped(dataset.title)),
-                       fmt::arg("origin", origin(setup)), fmt::arg("version", headroomVersion()),
-                       fmt::arg("examples", countOf(std::ssize(dataset.rowsOf(Split::Train)), noun)),
-                       fmt::arg("synthetic", dataset.synthetic ? " of synthetic sound" : ""),
-                       fmt::arg("steps", countOf(state.step, "step")),
-                       fmt::arg("batch", countOf(setup.plan.batchSize, noun)),
-                       fmt::arg("does", whatItDoes(setup, dataset, rules)),
-                       fmt::arg("scores", scoreTable(dataset, state.metrics, rules)),
-                       fmt::arg("usage", usageOf(setup, rules)), fmt::arg("adapter", adapterUsage(setup)));
+    return fmt::format(
+        Template, fmt::arg("tag", tag), fmt::arg("kind", kind), fmt::arg("family", setup.source.family->title),
+        fmt::arg("data", escaped(dataset.title)), fmt::arg("origin", origin(setup)),
+        fmt::arg("version", headroomVersion()),
+        fmt::arg("examples", countOf(std::ssize(dataset.rowsOf(Split::Train)), noun)),
+        fmt::arg("synthetic", dataset.synthetic ? " of synthetic sound" : ""),
+        fmt::arg("steps", countOf(state.step, "step")), fmt::arg("batch", countOf(setup.plan.batchSize, noun)),
+        fmt::arg("does", whatItDoes(setup, dataset, rules)),
+        fmt::arg("scores", scoreTable(dataset, state.metrics, rules)), fmt::arg("options", tableOfOptions(setup)),
+        fmt::arg("usage", usageOf(setup, rules)), fmt::arg("adapter", adapterUsage(setup)));
 }
 
 } // namespace headroom

@@ -77,6 +77,17 @@ void RunLog::recovered(const RecoveryEvent& event)
     m_writer.log(m_step, event);
 }
 
+void RunLog::idleStep(std::int64_t step)
+{
+    m_step = step;
+    if (!std::exchange(m_hasIdled, true)) {
+        notice(
+            {.title = fmt::format("Step {} had nothing to learn from", step),
+             .detail =
+                 "Every pixel of its masks is ignored. Such a step leaves the weights as they were, and has no loss."});
+    }
+}
+
 void RunLog::step(std::int64_t step, StepEvent taken, std::int64_t examples, double seconds)
 {
     constexpr double Smoothing = 0.1;

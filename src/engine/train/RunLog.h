@@ -36,6 +36,8 @@ public:
 
     /// `taken` holds the step's own loss, or none if it was skipped.
     void step(std::int64_t step, StepEvent taken, std::int64_t examples, double seconds);
+    /// One whose batch held no target.
+    void idleStep(std::int64_t step);
     void evaluated(const EvalEvent& event);
     void saved(const TrainingState& state, std::int64_t bytes, double seconds);
     RunSummary end(RunStatus status, const std::string& message, bool outOfMemory);
@@ -60,6 +62,7 @@ private:
     std::int64_t m_firstStep;         ///< of this stretch
     Window m_window;
     double m_stepSeconds = 0; ///< a moving average
+    bool m_hasIdled = false;
     double m_evalSeconds = 0;
     double m_saveSeconds = 0;
     std::optional<Phase> m_phase;

@@ -64,6 +64,7 @@ ModelRequest requestFor(const RunSetup& setup, RunSetup::Stage stage)
     request.classes = std::ssize(data.classes);
     request.clipSeconds = stage == RunSetup::Stage::New ? std::optional(data.longClipSeconds) : std::nullopt;
     request.windowSeconds = data.windowSeconds;
+    request.imageSize = stage == RunSetup::Stage::New ? std::optional(data.images.usual) : std::nullopt;
     request.multiLabel = data.multiLabel;
     return setup.text.completed(std::move(request));
 }
@@ -95,11 +96,11 @@ RunSetup::RunSetup(Options given, DataProfile profile, ModelSource modelSource, 
     , precision(precisionFor(options, *source.family, device, engine))
     , request(requestFor(*this, stage))
     , model(buildForTask(*source.family, request))
-    , inputs(model->recipe(), data, options, text.recipe, text.counts)
+    , inputs(model->recipe(), data, options, text.recipe, text.counts, model->imageRecipe())
     , plan(options, data)
     , pins(pinsOf(options, model->parameters()))
 {
-    if (infoOf(data.task).classifies) {
+    if (infoOf(data.task).hasClasses()) {
         classWeights(options, std::vector<std::int64_t>(data.classes.size(), 1)); // throws if they do not fit
     }
     if (stage == Stage::New) {
@@ -166,7 +167,8 @@ RunOutline RunSetup::outline(Forecast forecast) const
             .task = data.task,
             .text = text.recipe,
             .inputTokens = text.inputLengths,
-            .targetTokens = text.targetLengths};
+            .targetTokens = text.targetLengths,
+            .image = model->imageRecipe()};
 }
 
 } // namespace headroom

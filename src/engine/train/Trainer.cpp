@@ -34,7 +34,8 @@ Trainer::Trainer(LoadedRun run, TrainingState state)
     : m_run(std::move(run))
     , m_plan(m_run.setup.plan)
     , m_schedule(m_run.setup.options, m_plan.totalSteps)
-    , m_loader(m_run.dataset, m_run.setup.model->recipe(), m_run.setup.options, m_run.setup.text.recipe)
+    , m_loader(m_run.dataset, m_run.setup.model->recipe(), m_run.setup.options, m_run.setup.text.recipe,
+               m_run.setup.model->imageRecipe())
     , m_state(std::move(state))
     , m_guard({.setup = m_run.setup,
                .sizes = m_state.sizes,
@@ -110,7 +111,8 @@ void Trainer::takeStep()
 
     const std::int64_t examples = std::ssize(batch.examples);
     StepEvent taken{.learningRate = m_schedule.rate(m_state.step)};
-    if (examples > 0) {
+    const bool isIdle = examples > 0 && m_run.task.lossCount(batch.examples) == 0;
+    if (examples > 0 && !isIdle) {
         m_guard.attempt(Phase::Train, [&] { learnFrom(batch.examples, taken); });
         m_run.watch.ledger().dropGradients();
     }
@@ -122,6 +124,10 @@ void Trainer::takeStep()
     m_state.metrics.clear();
     m_state.thresholds.clear();
     m_unsaved = true;
+    if (isIdle) {
+        m_run.log.idleStep(m_state.step);
+        return;
+    }
     m_run.log.step(m_state.step, taken, examples, m_run.log.now() - m_pausedSeconds - started);
     checkForBadSteps(taken, examples > 0);
 }
@@ -183,8 +189,8 @@ void Trainer::checkForBadSteps(const StepEvent& taken, bool hadExamples)
 {
     m_badStepsInARow = taken.loss ? 0 : m_badStepsInARow + 1;
     if (m_badStepsInARow >= MostBadStepsInARow && !hadExamples) {
-        throw failure("No clip of {} batches in a row could be read. Put the data back at {}, then resume.",
-                      m_badStepsInARow, m_run.dataset.root.string());
+        throw failure("No {} of {} batches in a row could be read. Put the data back at {}, then resume.",
+                      infoOf(m_run.dataset.task).noun, m_badStepsInARow, m_run.dataset.root.string());
     }
     if (m_badStepsInARow >= MostBadStepsInARow) {
         m_intact = false;

@@ -83,6 +83,21 @@ print(output)
             : "output = tokenizer.decode(model.generate(**inputs)[0], skip_special_tokens=True).strip()");
 }
 
+constexpr const char* Segmenting = R"(import torch
+from PIL import Image, ImageOps
+from transformers import AutoImageProcessor, AutoModelForSemanticSegmentation
+
+folder, file = ".", "image.png"
+processor = AutoImageProcessor.from_pretrained(folder)
+model = AutoModelForSemanticSegmentation.from_pretrained(folder)
+
+image = ImageOps.exif_transpose(Image.open(file)).convert("RGB")
+with torch.no_grad():
+    outputs = model(**processor(images=image, return_tensors="pt"))
+mask = processor.post_process_semantic_segmentation(outputs, target_sizes=[image.size[::-1]])[0]
+print([model.config.id2label[label] for label in mask.unique().tolist()])
+)";
+
 } // namespace
 
 std::string_view autoClassOf(const RunSetup& setup)
@@ -113,18 +128,7 @@ std::string usageOf(const RunSetup& setup, const LabelRules& rules)
         return fmt::format("{}with torch.no_grad():\n    scores = model(**inputs).logits[0].{}\n{}",
                            readingOfText(setup), rules.multiLabel ? "sigmoid()" : "softmax(-1)", verdictOf(rules));
     case TaskKind::ImageSegmentation:
-        return R"(from PIL import Image, ImageOps
-from transformers import AutoImageProcessor, AutoModelForSemanticSegmentation
-
-processor = AutoImageProcessor.from_pretrained(folder)
-model = AutoModelForSemanticSegmentation.from_pretrained(folder)
-
-image = ImageOps.exif_transpose(Image.open("image.png")).convert("RGB")
-with torch.no_grad():
-    outputs = model(**processor(images=image, return_tensors="pt"))
-mask = processor.post_process_semantic_segmentation(outputs, target_sizes=[image.size[::-1]])[0]
-print([model.config.id2label[label] for label in mask.unique().tolist()])
-)";
+        return Segmenting;
     case TaskKind::TextToText:
         break;
     }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "data/Batches.h"
+#include "image/Augment.h"
+
+namespace headroom {
+
+/// As ExampleMaker, for a data set of images. It throws as imageOf() does.
+class ImageExamples {
+public:
+    ImageExamples(const Dataset& dataset, const ImageRecipe& recipe, const Options& options);
+
+    PreparedExample forTraining(std::int64_t row, Random random) const;
+    PreparedExample forScoring(std::int64_t row) const;
+
+private:
+    const Dataset& m_dataset;
+    ImageSize m_size;
+    ImageChanges m_changes;
+};
+
+} // namespace headroom

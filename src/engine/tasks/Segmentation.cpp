@@ -1,0 +1,154 @@
+#include "engine/tasks/Segmentation.h"
+
+#include "engine/tasks/Classification.h"
+#include "metrics/SegmentationMetrics.h"
+
+#include <ATen/ATen.h>
+#include <ATen/core/grad_mode.h>
+
+#include <algorithm>
+
+namespace headroom {
+namespace {
+
+/// One field of some examples, which are of one size, as [examples, ...shape] on a device.
+template <typename Value>
+at::Tensor stacked(Examples examples, const std::vector<Value>& (*valuesOf)(const PreparedExample&), Shape shape,
+                   at::Device device)
+{
+    shape.insert(shape.begin(), std::ssize(examples));
+    const auto type = at::dtype<Value>();
+    if (device.is_meta()) {
+        return at::empty(shape, type.device(device)); // a dry run's examples have sizes alone
+    }
+    const at::Tensor all = at::empty(shape, type);
+    Value* next = all.data_ptr<Value>();
+    for (const PreparedExample& example : examples) {
+        const std::vector<Value>& values = valuesOf(example);
+        TORCH_CHECK(std::ssize(values) * std::ssize(examples) == all.numel(), "The examples differ in size.");
+        next = std::ranges::copy(values, next).out;
+    }
+    return all.to(device);
+}
+
+at::Tensor truthOf(Examples examples, at::Device device)
+{
+    const ImageSize size = examples.front().mask.size;
+    return stacked<PixelLabel>(
+        examples, [](const PreparedExample& each) -> const auto& { return each.mask.labels; },
+        {size.height, size.width}, device);
+}
+
+/// They cross to the device as bytes, a quarter of their size as floats.
+at::Tensor pixelsOf(Examples examples, const ImageRecipe& recipe, at::Device device)
+{
+    const ImageSize size = examples.front().image.size;
+    const auto byChannel = [device](const std::array<double, 3>& values) {
+        return (at::tensor(at::ArrayRef<double>(values)) * 255).to(at::kFloat).to(device);
+    };
+    return stacked<std::uint8_t>(
+               examples, [](const PreparedExample& each) -> const auto& { return each.image.rgb; },
+               {size.height, size.width, 3}, device)
+        .to(at::kFloat)
+        .sub_(byChannel(recipe.mean))
+        .div_(byChannel(recipe.deviation));
+}
+
+class MaskScorer final : public Scorer {
+public:
+    MaskScorer(const Segmentation& task, const std::filesystem::path& predictions)
+        : m_task(task)
+        , m_metrics(task.classes(), predictions)
+    {
+    }
+
+    void add(Examples examples) override
+    {
+        const Segmentation::Outcome outcome = m_task.segment(examples);
+        for (std::size_t index = 0; index < examples.size(); ++index) {
+            const PreparedExample& example = examples[index];
+            m_metrics.add(example.row, example.id, example.mask, outcome.masks[index]);
+        }
+        m_examples += std::ssize(examples);
+        m_lossSum += outcome.lossSum;
+        m_lossCount += m_task.lossCount(examples);
+    }
+
+    Evaluation result() override
+    {
+        if (m_examples > 0 && m_lossCount == 0) {
+            throw badInput("Every pixel of the validation masks is ignored, so there is nothing to score. Check "
+                           "ignore_index and reduce_labels.");
+        }
+        Evaluation evaluation{.examples = m_examples, .metrics = withLoss(m_metrics.result(), m_lossSum / m_lossCount)};
+        for (const std::optional<double>& iou : m_metrics.iouByClass()) {
+            evaluation.iouByClass.emplace_back("", scoreOf(evaluation.metrics, "loss") ? iou : std::nullopt);
+        }
+        return evaluation;
+    }
+
+private:
+    const Segmentation& m_task;
+    SegmentationMetrics m_metrics;
+    std::int64_t m_examples = 0;
+    double m_lossSum = 0;
+    double m_lossCount = 0;
+};
+
+} // namespace
+
+Segmentation::Segmentation(const Model& model, const ModelRequest& request, std::span<const std::int64_t> counts)
+    : m_model(dynamic_cast<const Segmenter&>(model))
+    , m_tiles{.classWeights = classWeights(request.options, counts),
+              .smoothing = request.options.number("label_smoothing_factor")}
+{
+}
+
+at::Tensor Segmentation::logits(Examples examples, const Pass& pass) const
+{
+    return m_model.logits(pixelsOf(examples, m_model.imageRecipe(), m_model.device()), pass);
+}
+
+at::Tensor Segmentation::lossSum(Examples examples, const Pass& pass) const
+{
+    return m_tiles.lossSum(logits(examples, pass), truthOf(examples, m_model.device()));
+}
+
+double Segmentation::lossCount(Examples examples) const
+{
+    double count = 0;
+    for (const PreparedExample& example : examples) {
+        for (const PixelLabel label : example.mask.labels) {
+            count += label == IgnoredPixel ? 0 : m_tiles.classWeights[label];
+        }
+    }
+    return count;
+}
+
+std::unique_ptr<Scorer> Segmentation::scorer(const std::filesystem::path& predictions) const
+{
+    return std::make_unique<MaskScorer>(*this, predictions);
+}
+
+Segmentation::Outcome Segmentation::segment(Examples examples) const
+{
+    const at::NoGradGuard noGradients;
+    const at::Device device = m_model.device();
+    const at::Tensor coarse = logits(examples, {});
+    Outcome outcome;
+    for (std::int64_t index = 0; index < std::ssize(examples); ++index) {
+        const Mask& truth = examples[index].mask;
+        const bool hasTruth = device.is_meta() || !truth.labels.empty();
+        const PixelTiles::Verdict verdict = m_tiles.judge(
+            coarse[index], truth.size, hasTruth ? truthOf(examples.subspan(index, 1), device)[0] : at::Tensor());
+        if (!device.is_meta()) {
+            const at::Tensor labels = verdict.labels.cpu();
+            const std::span values(labels.const_data_ptr<PixelLabel>(), labels.numel());
+            outcome.masks.push_back({.size = truth.size, .labels = {values.begin(), values.end()}});
+            outcome.lossSum += verdict.lossSum.item<double>();
+        }
+    }
+    return outcome;
+}
+
+} // namespace headroom

@@ -1,0 +1,272 @@
+#include "engine/forecast/Rehearsal.h"
+#include "engine/memory/HostAllocator.h"
+#include "engine/train/Step.h"
+#include "tests/engine/TinyImages.h"
+#include "tests/support/Paths.h"
+#include "tests/support/Pictures.h"
+#include "tests/support/Suite.h"
+
+#include <ATen/ATen.h>
+
+#include <QTest>
+
+namespace fs = std::filesystem;
+
+namespace headroom::test {
+namespace {
+
+constexpr ImageSize Small{.width = 48, .height = 40};
+
+void writePair(const fs::path& folder, const std::string& name, const std::vector<std::uint32_t>& values)
+{
+    writeImage(folder / "images" / name, shapes(std::hash<std::string>()(name), Small).image);
+    writeMask(folder / "annotations" / name, stripedMask(Small, values));
+}
+
+std::vector<Prediction> predictTo(const fs::path& model, const PredictionInputs& inputs)
+{
+    std::vector<Prediction> predictions;
+    engine().predict(forModel(model), inputs, [&](const Prediction& each) { predictions.push_back(each); }, {});
+    return predictions;
+}
+
+Evaluation evaluate(const fs::path& model, const fs::path& data, const Options& changes = {})
+{
+    return engine().evaluate(forModel(model, Options{{"data", data.string()}}.overriddenBy(changes)), {});
+}
+
+ImageSize inputSizeFor(ImageSize usual, const Options& options = {})
+{
+    const DataProfile data{.classes = {"a", "b"},
+                           .trainExamples = 4,
+                           .task = TaskKind::ImageSegmentation,
+                           .images = {.usual = usual, .largest = usual}};
+    return engine().outline(Options{{"batch_size", 1}}.overriddenBy(options), data, {}, Offers::None).image.size;
+}
+
+} // namespace
+
+/// Segmentation, from the data to a mask.
+class SegmentationTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void itLearnsWithAugmentationAndItsCheckpointScoresTheSame()
+    {
+        const ScratchFolder scratch;
+        const fs::path data = writeShapes(scratch / "shapes", Small, 12, 4);
+        const RunSummary run = train(tinyImageRun(scratch / "run", {{"data", data.string()},
+                                                                    {"from_scratch", true},
+                                                                    {"augment", true},
+                                                                    {"eval_fraction", "auto"},
+                                                                    {"eval_steps", 1000},
+                                                                    {"save_strategy", "no"},
+                                                                    {"max_steps", 80},
+                                                                    {"learning_rate", 1e-2}}));
+        const auto evaluations = eventsOf<EvalEvent>(run.folder);
+        const Scores& scores = evaluations.back().second.metrics;
+        QCOMPARE_LT(scoreOf(evaluations.front().second.metrics, "mean_iou").value_or(1), 0.4);
+        QCOMPARE_GT(scoreOf(scores, "mean_iou").value_or(0), 0.7);
+
+        const Evaluation again = evaluate(RunFolder(run.folder).checkpoint("last").folder, data);
+        for (const auto& [metric, score] : scores) {
+            QVERIFY2(std::abs(scoreOf(again.metrics, metric).value_or(-1) - score.value_or(-2)) < 1e-4, metric.c_str());
+        }
+    }
+
+    void resumingAndRecomputingChangeNothing_data()
+    {
+        QTest::addColumn<QString>("method");
+        QTest::newRow("full") << "full";
+        QTest::newRow("lora") << "lora";
+    }
+
+    void resumingAndRecomputingChangeNothing()
+    {
+        QFETCH(const QString, method);
+        const ScratchFolder scratch;
+        const Json random = {{"drop_path_rate", 0.4}, {"classifier_dropout_prob", 0.2}, {"hidden_dropout_prob", 0.1}};
+        const Options options{{"model", editedCopy(segFormerFixture("model"), scratch / "model", random).string()},
+                              {"method", method.toStdString()},
+                              {"augment", true},
+                              {"lr_scheduler_type", "constant"},
+                              {"gradient_checkpointing", false}};
+        const auto weightsAfter = [&](const char* name, const Options& changes) {
+            return lastWeights(train(tinyImageRun(scratch / name, options.overriddenBy(changes))).folder);
+        };
+        const Tensors unbroken = weightsAfter("whole", {});
+        QCOMPARE_GT(largestDifference(weightsAfter("half", {{"max_steps", 2}}), unbroken), 1e-4);
+        QCOMPARE(largestDifference(lastWeights(resume(scratch / "half", {{"max_steps", 4}}).folder), unbroken), 0.0);
+        QCOMPARE(largestDifference(weightsAfter("recomputed", {{"gradient_checkpointing", true}}), unbroken), 0.0);
+    }
+
+    void aWhollyIgnoredMaskInABatchOfOneAddsNothing()
+    {
+        const ScratchFolder scratch;
+        for (const char* folder : {"plain", "holed"}) {
+            writePair(scratch / folder, "a.png", {0, 1, 2});
+            writePair(scratch / folder, "z.png", {2, 1, 0});
+        }
+        for (const char* name : {"b.png", "c.png", "d.png", "e.png", "f.png", "g.png"}) { // more than may fail in a row
+            writePair(scratch / "holed", name, {255});
+        }
+        const auto run = [&](const std::string& name, int steps) {
+            return train(tinyImageRun(scratch / (name + "-run"), {{"data", (scratch / name).string()},
+                                                                  {"batch_size", 1},
+                                                                  {"shuffle", false},
+                                                                  {"lr_scheduler_type", "constant"},
+                                                                  {"max_steps", steps}}));
+        };
+        const RunSummary holed = run("holed", 8);
+        QCOMPARE(holed.status, RunStatus::Finished);
+        QCOMPARE(holed.steps, 8);
+        QCOMPARE(largestDifference(lastWeights(holed.folder), lastWeights(run("plain", 2).folder)), 0.0);
+        QCOMPARE(eventsOf<StepEvent>(holed.folder).size(), 2U);
+    }
+
+    void aMaskOf0And255IsTwoClassesOnlyIfItWasInTraining()
+    {
+        const ScratchFolder scratch;
+        const auto trained = [&](const std::string& name, const std::vector<std::uint32_t>& values) {
+            writePair(scratch / name, "a.png", values);
+            writePair(scratch / name, "b.png", values);
+            return RunFolder(
+                       train(tinyImageRun(scratch / (name + "-run"), {{"data", (scratch / name).string()}})).folder)
+                .checkpoint()
+                .folder;
+        };
+        const fs::path binary = trained("binary", {0, 255});
+        const fs::path holed = trained("holed", {0, 1, 255});
+        writePair(scratch / "blank", "a.png", {255});
+        writePair(scratch / "other", "a.png", {0, 1, 2});
+
+        QCOMPARE(evaluate(binary, scratch / "binary").iouByClass.size(), 2U);
+        QVERIFY(evaluate(binary, scratch / "blank").iouByClass.at(1).second.has_value());
+        EXPECT_ERROR(BadInput, "Every pixel of the validation masks is ignored", evaluate(holed, scratch / "blank"));
+        QCOMPARE(evaluate(holed, scratch / "binary").examples, 2);
+        EXPECT_ERROR(BadInput, "the class `2`, which the model does not know", evaluate(holed, scratch / "other"));
+        EXPECT_ERROR(BadInput, "which the model does not know", evaluate(binary, scratch / "holed"));
+    }
+
+    void classesAreMatchedByNameOrElseByNumber()
+    {
+        const ScratchFolder scratch;
+        const fs::path model = segFormerFixture("model");
+        writePair(scratch / "numbered", "a.png", {0, 1, 2});
+        writePair(scratch / "named", "a.png", {2, 0, 1});
+        scratch.write("named/classes.txt", "road\nroof\nfield\n");
+        QCOMPARE(evaluate(model, scratch / "named").metrics, evaluate(model, scratch / "numbered").metrics);
+        scratch.write("named/classes.txt", "road\nroof\nlava\n");
+        EXPECT_ERROR(BadInput, "the class `lava`", evaluate(model, scratch / "named"));
+    }
+
+    void reducedLabelsAreKeptWithTheModel()
+    {
+        const ScratchFolder scratch;
+        writePair(scratch / "data", "a.png", {0, 1, 2, 3});
+        writePair(scratch / "data", "b.png", {3, 2, 1, 0});
+        const RunSummary run =
+            train(tinyImageRun(scratch / "run", {{"data", (scratch / "data").string()}, {"reduce_labels", true}}));
+        const fs::path model = RunFolder(run.folder).checkpoint().folder;
+        QCOMPARE(readJsonFile(model / "preprocessor_config.json").at("do_reduce_labels"), true);
+        QCOMPARE(readJsonFile(model / "config.json").at("id2label").size(), 3U);
+        QCOMPARE(evaluate(model, scratch / "data").metrics,
+                 evaluate(model, scratch / "data", {{"reduce_labels", true}}).metrics);
+    }
+
+    void theInputFollowsTheDataUpToTheModelsOwnSize()
+    {
+        const auto size = [](int width, int height) { return ImageSize{.width = width, .height = height}; };
+        QCOMPARE(inputSizeFor(size(480, 360)), size(480, 360));
+        QCOMPARE(inputSizeFor(size(2048, 1024)), size(736, 352));
+        QCOMPARE(inputSizeFor(size(100, 9)), size(100, 32));
+        QCOMPARE(inputSizeFor(size(480, 360), {{"image_size", 96}}), size(96, 96));
+        QCOMPARE(inputSizeFor(size(480, 360), {{"preset", "segmentation"}}), size(1024, 1024));
+    }
+
+    void masksReplaceNothingUnasked()
+    {
+        const ScratchFolder scratch;
+        const fs::path model = segFormerFixture("model");
+        for (const char* name : {"in/a.png", "in/a.jpg", "in/deep/a.png"}) {
+            writeImage(scratch / name, plainImage(Small));
+        }
+        scratch.write("in/broken.png", "no picture");
+        const PredictionInputs inputs{.paths = {scratch / "in"}, .maskFolder = scratch / "out"};
+        QCOMPARE(std::ranges::count(predictTo(model, inputs), "", &Prediction::error), 3);
+        for (const char* name : {"out/a.png.png", "out/a.jpg.png", "out/deep/a.png"}) {
+            QCOMPARE(labelsIn(scratch / name).sizes().vec(), (Shape{Small.height, Small.width}));
+        }
+        EXPECT_ERROR(BadInput, "add --overwrite", predictTo(model, inputs));
+        EXPECT_ERROR(BadInput, "lies inside",
+                     predictTo(model, {.paths = inputs.paths, .maskFolder = scratch / "in/masks"}));
+        EXPECT_ERROR(
+            BadInput, "would replace the image",
+            predictTo(model, {.paths = {scratch / "in/a.png"}, .maskFolder = scratch / "in", .overwritesMasks = true}));
+
+        const PredictionInputs one{.paths = {scratch / "in/a.png"}};
+        QCOMPARE_NE(predictTo(model, one).at(0).mask, predictTo(model, one).at(0).mask);
+        QCOMPARE(predictTo(model, {.paths = one.paths, .maskFolder = scratch / "one.png"}).at(0).mask.filename(),
+                 "one.png");
+    }
+
+    void aRehearsalTakesWhatTheRealThingDoes_data()
+    {
+        QTest::addColumn<bool>("training");
+        QTest::addColumn<bool>("recompute");
+        QTest::newRow("scoring") << false << false;
+        QTest::newRow("training") << true << false;
+        QTest::newRow("recomputing") << true << true;
+    }
+
+    void aRehearsalTakesWhatTheRealThingDoes()
+    {
+        QFETCH(const bool, training);
+        QFETCH(const bool, recompute);
+        constexpr ImageSize Size{.width = 320, .height = 256};
+        engine().info();
+        const DeclaredSegFormer b0("nvidia/mit-b0", 20);
+        initializeWeights(b0.model->parameters(), at::kCPU, 1);
+        const auto [image, mask] = shapes(1, Size);
+        const std::vector examples(2, PreparedExample{.image = image, .mask = mask});
+
+        tensorPool().takeSample();
+        const std::int64_t before = tensorPool().usage().usedBytes;
+        if (training) {
+            Step(b0.model->parameters()).accumulate(b0.task, examples, {}, {.training = true, .recompute = recompute});
+        } else {
+            b0.task.segment(examples);
+        }
+        const std::int64_t real = tensorPool().takeSample().peak.usedBytes - before;
+        const BatchShape batch{.inputs = {1, 1}, .image = Size, .mask = Size};
+        const std::int64_t forecast = Rehearsal(*b0.source.family, b0.request, at::kCPU, at::kFloat)
+                                          .costOf({.batch = batch, .training = training, .recompute = recompute})
+                                          .peakBytes;
+        QVERIFY2(std::abs(forecast - real) < real / 20, fmt::format("forecast {}, took {}", forecast, real).c_str());
+    }
+
+    void aRunThatDoesNotFitIsOfferedSmallerImagesOrASplitBatch()
+    {
+        const ImageSize large{.width = 1024, .height = 1024};
+        const DataProfile data{.classes = {"a", "b"},
+                               .trainExamples = 8,
+                               .task = TaskKind::ImageSegmentation,
+                               .images = {.usual = large, .largest = large}};
+        Options options{{"preset", "segmentation"}, {"device", "cpu"}};
+        const std::int64_t least = engine().outline(options, data, {}, Offers::None).forecast.ram.minimumBudgetBytes;
+        options.set("memory_budget", least - (200 << 20));
+        const Forecast forecast = engine().outline(options, data, {}, Offers::IfRefused).forecast;
+        QVERIFY(!forecast.fits());
+        for (const char* option : {"image_size", "micro_batch_size"}) {
+            QVERIFY2(std::ranges::any_of(forecast.offers,
+                                         [&](const Offer& offer) { return offer.fits && offer.changes.isSet(option); }),
+                     option);
+        }
+    }
+};
+
+HEADROOM_TEST(SegmentationTest)
+
+} // namespace headroom::test
+
+#include "SegmentationTest.moc"
