@@ -84,7 +84,9 @@ private Q_SLOTS:
             const auto first = given.tiles.judge(logits[0], given.size, given.truth[0]);
             const auto second = given.tiles.judge(logits[1], given.size, given.truth[1]);
             QVERIFY(at::stack({first.labels, second.labels}).to(at::kLong).equal(given.whole().argmax(1)));
-            QCOMPARE_LE(relativeError(first.lossSum + second.lossSum, given.wholeLoss()), 1e-5);
+            const at::Tensor plain = at::cross_entropy_loss(given.whole(), given.truth.to(at::kLong), {},
+                                                            at::Reduction::Sum, /*ignore_index=*/-1);
+            QCOMPARE_LE(relativeError(first.lossSum + second.lossSum, plain), 1e-5);
             QVERIFY(given.tiles.judge(logits[0], given.size, {}).labels.equal(first.labels));
         }
     }

@@ -194,7 +194,7 @@ at::Tensor PixelTiles::lossSum(const at::Tensor& logits, const at::Tensor& truth
 PixelTiles::Verdict PixelTiles::judge(const at::Tensor& logits, ImageSize size, const at::Tensor& truth) const
 {
     const std::int64_t classes = logits.size(2);
-    const TargetWeights weights(*this, logits.device());
+    const TargetWeights weights({.classWeights = std::vector(classes, 1.0)}, logits.device());
     const at::Tensor countdown = at::arange(classes, 0, -1, at::kFloat).view({1, -1, 1}).to(logits.device());
     Verdict verdict{.labels = at::empty({size.height, size.width}, logits.options().dtype(at::kShort)),
                     .lossSum = at::zeros({}, logits.options().dtype(at::kDouble))};

@@ -14,7 +14,7 @@ namespace headroom {
 struct PixelTiles {
     struct Verdict {
         at::Tensor labels;  ///< [height, width]: the likeliest class; the first, of several as likely
-        at::Tensor lossSum; ///< 0 where there is no truth
+        at::Tensor lossSum; ///< with no class weights or smoothing; 0 where there is no truth
     };
 
     /// The sum of the pixels' cross-entropies. `logits` is [images, rows, columns, classes], and `truth`

@@ -68,19 +68,20 @@ public:
         for (std::size_t index = 0; index < examples.size(); ++index) {
             const PreparedExample& example = examples[index];
             m_metrics.add(example.row, example.id, example.mask, outcome.masks[index]);
+            m_pixels += std::ssize(example.mask.labels) - std::ranges::count(example.mask.labels, IgnoredPixel);
         }
         m_examples += std::ssize(examples);
         m_lossSum += outcome.lossSum;
-        m_lossCount += m_task.lossCount(examples);
     }
 
     Evaluation result() override
     {
-        if (m_examples > 0 && m_lossCount == 0) {
+        if (m_examples > 0 && m_pixels == 0) {
             throw badInput("Every pixel of the validation masks is ignored, so there is nothing to score. Check "
                            "ignore_index and reduce_labels.");
         }
-        Evaluation evaluation{.examples = m_examples, .metrics = withLoss(m_metrics.result(), m_lossSum / m_lossCount)};
+        Evaluation evaluation{.examples = m_examples,
+                              .metrics = withLoss(m_metrics.result(), m_lossSum / static_cast<double>(m_pixels))};
         for (const std::optional<double>& iou : m_metrics.iouByClass()) {
             evaluation.iouByClass.emplace_back("", scoreOf(evaluation.metrics, "loss") ? iou : std::nullopt);
         }
@@ -92,7 +93,7 @@ private:
     SegmentationMetrics m_metrics;
     std::int64_t m_examples = 0;
     double m_lossSum = 0;
-    double m_lossCount = 0;
+    std::int64_t m_pixels = 0; ///< that are not ignored
 };
 
 } // namespace

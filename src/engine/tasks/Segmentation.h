@@ -21,7 +21,7 @@ public:
 
     struct Outcome {
         std::vector<Mask> masks; ///< each at the size of its example's
-        double lossSum = 0;      ///< of the examples whose masks have labels
+        double lossSum = 0;      ///< plain cross-entropy, of the examples whose masks have labels
     };
 
     Outcome segment(Examples examples) const;
