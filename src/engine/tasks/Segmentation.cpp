@@ -144,7 +144,7 @@ Segmentation::Outcome Segmentation::segment(Examples examples) const
             coarse[index], truth.size, hasTruth ? truthOf(examples.subspan(index, 1), device)[0] : at::Tensor());
         if (!device.is_meta()) {
             const at::Tensor labels = verdict.labels.cpu();
-            const std::span values(labels.const_data_ptr<PixelLabel>(), labels.numel());
+            const std::span values(labels.data_ptr<PixelLabel>(), labels.numel());
             outcome.masks.push_back({.size = truth.size, .labels = {values.begin(), values.end()}});
             outcome.lossSum += verdict.lossSum.item<double>();
         }
