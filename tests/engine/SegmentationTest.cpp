@@ -100,6 +100,29 @@ private Q_SLOTS:
         QCOMPARE(largestDifference(weightsAfter("recomputed", {{"gradient_checkpointing", true}}), unbroken), 0.0);
     }
 
+    /// The gradient is held to the loss's own slope, under the same draws.
+    void dropoutHasTheRightGradientAndKeepsTheMean()
+    {
+        const DeclaredSegFormer tiny(segFormerFixture("model").string(), 5, {{"classifier_dropout_prob", 0.5}});
+        loadWeights(tiny.model->parameters(), tiny.source, HeadPolicy::Require, testDevice(), 0, {});
+        const std::vector<PreparedExample> pairs = fixturePairs(tiny.model->imageRecipe().size);
+        const auto loss = [&] { return tiny.task.lossSum(pairs, {.training = true}); };
+        const at::Tensor& shift =
+            std::ranges::find(tiny.model->parameters(), "decode_head.batch_norm.bias", &Parameter::name)->value;
+        const at::Tensor before = loss();
+        before.backward();
+        const at::Tensor step = shift.grad() * (1e-3 / shift.grad().norm());
+        shift.detach().add_(step);
+        QCOMPARE_LT(std::abs(((loss() - before) / step.dot(shift.grad())).item<double>() - 1), 0.02);
+
+        const DeclaredSegFormer calm(segFormerFixture("model").string(), 5);
+        loadWeights(calm.model->parameters(), calm.source, HeadPolicy::Require, testDevice(), 0, {});
+        const at::Tensor dropped = tiny.task.logits(pairs, {.training = true});
+        const at::Tensor whole = calm.task.logits(pairs, {.training = true});
+        QCOMPARE_GT(largestDifference(dropped, whole), 0.5);
+        QCOMPARE_LT(largestDifference(dropped.mean({0, 1, 2}), whole.mean({0, 1, 2})), 0.06);
+    }
+
     void aWhollyIgnoredMaskInABatchOfOneAddsNothing()
     {
         const ScratchFolder scratch;

@@ -119,7 +119,8 @@ def write_b0(train: list[Pair]) -> None:
         hf.SegformerForSemanticSegmentation(hf.SegformerConfig(num_labels=100, **CALM)).save_pretrained(name)
         tensors = {key: tensor.clone() for key, tensor in load_file(file).items()}
         save_file(drawn(tensors), file, {"format": "pt"})
-        model = hf.AutoModelForSemanticSegmentation.from_pretrained(name)
+        model = hf.AutoModelForSemanticSegmentation.from_pretrained(name).double()  # in fp32, its own gradients err
+        batch["pixel_values"] = batch["pixel_values"].double()
         with torch.no_grad():
             expected = {"logits": model.eval()(**batch).logits[:, ::7, ::3, ::3]}
         loss = model.train()(**batch).loss
@@ -127,7 +128,7 @@ def write_b0(train: list[Pair]) -> None:
         save_gradients(model, loss, Path(name) / "gradients")
         for key, gradient in load_file(Path(name) / "gradients").items():
             expected[key] = gradient.flatten()[:: 1 + gradient.numel() // 48]
-    save_file({key: value.contiguous() for key, value in expected.items()}, OUT / "b0.safetensors")
+    save_file({key: value.float().contiguous() for key, value in expected.items()}, OUT / "b0.safetensors")
 
 
 def main() -> None:

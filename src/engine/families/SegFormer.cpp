@@ -80,11 +80,16 @@ public:
 
     at::Tensor operator()(const std::vector<at::Tensor>& stages, const Pass& pass) const
     {
-        at::Tensor hidden = m_norm(fused(stages, pass), pass);
-        hidden = at::relu(hidden).permute({0, 2, 3, 1});
-        pass.seedDropout(0, hidden.device());
-        hidden = pass.dropout(hidden, m_dropout);
-        return at::linear(hidden.to(at::kFloat), m_classifier.values(), m_classifier.bias->value);
+        at::Tensor hidden = m_norm(fused(stages, pass), pass).permute({0, 2, 3, 1});
+        at::Tensor weights = m_classifier.values();
+        if (pass.training && m_dropout > 0) {
+            // Dropout, behind autograd's back: ReLU passes no gradient to a zero, so the mask need not be kept.
+            pass.seedDropout(0, hidden.device());
+            hidden.detach().mul_(at::empty_like(hidden).bernoulli_(1 - m_dropout));
+            weights = weights * (m_dropout < 1 ? 1 / (1 - m_dropout) : 0);
+        }
+        hidden = at::relu(hidden);
+        return at::linear(hidden.to(at::kFloat), weights, m_classifier.bias->value);
     }
 
 private:

@@ -94,12 +94,14 @@ WorkSizes Planner::withEvalBatch(WorkSizes sizes) const
         tried.evalBatch = batch;
         return m_costs.peaks(tried).fit(m_machine);
     };
-    sizes.evalBatch = sizes.microBatch;
+    // One large image keeps a device as busy as several.
+    const bool segments = infoOf(m_setup.data.task).segments;
+    sizes.evalBatch = segments ? 1 : sizes.microBatch;
     while (sizes.evalBatch > 1 && !fits(sizes.evalBatch)) {
         sizes.evalBatch /= 2;
     }
     // Each step of a search reads all the decoder's weights for one token a row.
-    if (m_setup.plan.evaluates() && m_setup.text.generates()) {
+    if (m_setup.plan.evaluates() && (segments || m_setup.text.generates())) {
         const Pace pace = nominalPace(m_setup.device.type());
         sizes.evalBatch = quickestFrom(
             sizes.evalBatch, [&](std::int64_t batch) { return m_costs.evaluationSeconds(batch, pace); }, fits);

@@ -7,6 +7,7 @@
 #include "engine/train/Moments.h"
 #include "engine/train/RunWarnings.h"
 #include "engine/train/Schedule.h"
+#include "metrics/MaskFile.h"
 #include "system/Processor.h"
 
 namespace headroom {
@@ -134,7 +135,8 @@ std::int64_t RunSetup::checkpointBytes() const
     const std::int64_t copies = hasAdapters() ? 3 : 2;
     constexpr std::int64_t BytesAToken = 80; // as NLLB's tokenizer.json has, with its merges
     const std::int64_t tokenizer = text.recipe.tokenizer ? BytesAToken * text.recipe.tokenizer->size() : 0;
-    return model->parameters().bytes() + tokenizer +
+    const std::int64_t masks = infoOf(data.task).segments ? TypicalMaskRecordBytes * data.evalExamples : 0;
+    return model->parameters().bytes() + tokenizer + masks +
            (copies * static_cast<std::int64_t>(sizeof(float)) * model->parameters().trainableElements());
 }
 
