@@ -24,17 +24,21 @@ std::atomic<std::int64_t>& preparedCount()
     return bytes;
 }
 
+std::int64_t bytesOf(const PreparedExample& example)
+{
+    return static_cast<std::int64_t>(std::span(example.input.values).size_bytes() +
+                                     std::span(example.tokens).size_bytes() +
+                                     std::span(example.targetTokens).size_bytes() + example.image.rgb.size() +
+                                     std::span(example.mask.labels).size_bytes());
+}
+
 Batch counted(Batch batch)
 {
     std::int64_t bytes = 0;
     for (const PreparedExample& example : batch.examples) {
-        bytes += static_cast<std::int64_t>(std::span(example.input.values).size_bytes() +
-                                           std::span(example.tokens).size_bytes() +
-                                           std::span(example.targetTokens).size_bytes() + example.image.rgb.size() +
-                                           std::span(example.mask.labels).size_bytes());
+        bytes += bytesOf(example);
     }
-    preparedCount() += bytes;
-    batch.counted = {nullptr, [bytes](const void* /*nothing*/) { preparedCount() -= bytes; }};
+    batch.counted = countAsPrepared(bytes);
     return batch;
 }
 
@@ -112,6 +116,12 @@ std::int64_t preparedBytes()
     return preparedCount();
 }
 
+std::shared_ptr<void> countAsPrepared(std::int64_t bytes)
+{
+    preparedCount() += bytes;
+    return {nullptr, [bytes](const void* /*nothing*/) { preparedCount() -= bytes; }};
+}
+
 Prefetch Prefetch::suited(bool far)
 {
     const int threads = std::clamp(usableCores() / 2, 1, 4);
@@ -130,8 +140,12 @@ struct BatchLoader::State {
                   const std::function<PreparedExample(std::int64_t)>& make) const
     {
         Batch batch;
+        std::int64_t bytes = 0;
         for (std::int64_t place = 0; place < std::ssize(rows) && !stop.stop_requested(); ++place) {
-            readOrSkip(batch, dataset->entries[rows[place]], [&] { batch.examples.push_back(make(place)); });
+            readOrSkip(batch, dataset->entries[rows[place]], [&] {
+                bytes += bytesOf(batch.examples.emplace_back(make(place)));
+                batch.counted = countAsPrepared(bytes);
+            });
         }
         return batch;
     }
@@ -166,8 +180,7 @@ struct BatchLoader::State {
         const std::int64_t count = std::ssize(batches);
         auto produce = [this, batches = std::move(batches), reuse](std::int64_t index, const std::stop_token& stop) {
             const Rows& rows = batches[index];
-            return counted(
-                batchOf(rows, stop, [&](std::int64_t place) { return maker.forScoring(rows[place], reuse); }));
+            return batchOf(rows, stop, [&](std::int64_t place) { return maker.forScoring(rows[place], reuse); });
         };
         return std::make_unique<Prefetcher>(count, prefetch, std::move(produce));
     }

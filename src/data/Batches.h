@@ -62,6 +62,9 @@ struct Batch {
 
 /// What all the batches that this process has prepared, and not yet dropped, take. From any thread.
 std::int64_t preparedBytes();
+/// Adds to that for as long as the result lives. The guard would otherwise take such memory for the runtime's, and keep
+/// room for it as data besides.
+std::shared_ptr<void> countAsPrepared(std::int64_t bytes);
 
 /// How far a stream works ahead of its consumer.
 struct Prefetch {

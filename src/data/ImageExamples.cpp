@@ -3,7 +3,36 @@
 #include "data/images/ImageData.h"
 #include "image/Resize.h"
 
+#include <semaphore>
+
 namespace headroom {
+namespace {
+
+/// A photograph can take more to decode than the model takes. Training and evaluation prepare batches side by side, so
+/// they share one stream's turns, and memory is set aside for no more.
+class DecodingTurn {
+public:
+    explicit DecodingTurn(ImageSize size)
+    {
+        turns().acquire();
+        m_counted = countAsPrepared(DecodingBytesAPixel * size.pixels());
+    }
+
+    ~DecodingTurn() { turns().release(); }
+    DecodingTurn(const DecodingTurn&) = delete;
+    DecodingTurn& operator=(const DecodingTurn&) = delete;
+
+private:
+    static std::counting_semaphore<>& turns()
+    {
+        static std::counting_semaphore<> all(Prefetch::suited().threads);
+        return all;
+    }
+
+    std::shared_ptr<void> m_counted;
+};
+
+} // namespace
 
 ImageExamples::ImageExamples(const Dataset& dataset, const ImageRecipe& recipe, const Options& options)
     : m_dataset(dataset)
@@ -18,6 +47,7 @@ ImageExamples::ImageExamples(const Dataset& dataset, const ImageRecipe& recipe, 
 
 PreparedExample ImageExamples::forTraining(std::int64_t row, Random random) const
 {
+    const DecodingTurn turn(m_dataset.entries[row].image);
     // The mask first: it takes more to decode than it keeps.
     ImagePair whole{.mask = maskOf(m_dataset, row)};
     whole.image = imageOf(m_dataset, row);
@@ -28,6 +58,7 @@ PreparedExample ImageExamples::forTraining(std::int64_t row, Random random) cons
 PreparedExample ImageExamples::forScoring(std::int64_t row) const
 {
     const Entry& entry = m_dataset.entries[row];
+    const DecodingTurn turn(entry.image);
     const bool hasMasks = !m_dataset.images->labelOfValue.empty();
     return {.row = row,
             .id = entry.id,

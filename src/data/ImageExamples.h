@@ -5,6 +5,10 @@
 
 namespace headroom {
 
+/// The most that preparing an image takes for each of its pixels: a mask's values twice, as it is turned upright; or
+/// its labels beside the image twice, or beside the image and its file.
+inline constexpr std::int64_t DecodingBytesAPixel = 8;
+
 /// As ExampleMaker, for a data set of images. It throws as imageOf() does.
 class ImageExamples {
 public:

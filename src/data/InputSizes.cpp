@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "data/ClipReader.h"
+#include "data/ImageExamples.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,8 +16,6 @@ namespace {
 // For each pixel.
 constexpr std::int64_t ImageBytes = 3;
 constexpr std::int64_t MaskBytes = sizeof(PixelLabel);
-/// A mask's file, its values and its labels, or else the labels, an image, and that half resized or turned upright.
-constexpr std::int64_t DecodingBytes = 8;
 
 std::int64_t framesOf(const AudioRecipe& recipe, double seconds)
 {
@@ -151,7 +150,7 @@ void InputSizes::measureImages(const ImageRecipe& recipe, const DataProfile& dat
     evaluatedInputs = {.longest = {1}, .usual = 1, .total = static_cast<double>(data.evalExamples)};
     m_ranks = {1};
     m_frameBytes = (ImageBytes + MaskBytes) * m_image.pixels();
-    m_decodingBytes = DecodingBytes * std::max(m_images.largest.pixels(), m_images.largestEvaluated.pixels());
+    m_decodingBytes = DecodingBytesAPixel * std::max(m_images.largest.pixels(), m_images.largestEvaluated.pixels());
 }
 
 BatchShape InputSizes::worstTrained(std::int64_t examples) const
@@ -219,11 +218,19 @@ std::int64_t InputSizes::trainingBytes(std::int64_t examples, const Prefetch& pr
 
 std::int64_t InputSizes::evaluationBytes(std::int64_t examples, const Prefetch& prefetch) const
 {
-    // A mask is scored at its own size, and the one predicted is as large.
+    // A mask is scored at its own size, and the one predicted is as large. One that is being decoded counts once.
     const std::int64_t mask = MaskBytes * m_images.largestEvaluated.pixels();
     const std::int64_t each = (evaluatedInputs.longest.front() * m_frameBytes) + mask - (MaskBytes * m_image.pixels()) +
                               (evaluatedTargets.longest.front() * static_cast<std::int64_t>(sizeof(std::int64_t)));
-    return ((1 + prefetch.batchesAhead) * examples * each) + (examples * mask) + (prefetch.threads * m_decodingBytes);
+    return ((1 + prefetch.batchesAhead) * examples * each) + (examples * mask) +
+           (prefetch.threads * (m_decodingBytes - mask));
+}
+
+std::int64_t InputSizes::sharedBytes(const Prefetch& prefetch) const
+{
+    // Images are decoded in turns, of which two streams can take no more than there are.
+    const int spared = std::max((2 * prefetch.threads) - Prefetch::suited().threads, 0);
+    return m_image.pixels() > 0 ? spared * m_decodingBytes : 0;
 }
 
 } // namespace headroom

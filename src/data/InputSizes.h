@@ -37,6 +37,8 @@ public:
     /// The most that a stream of batches of this size takes, with the one in use and those being prepared.
     std::int64_t trainingBytes(std::int64_t examples, const Prefetch& prefetch) const;
     std::int64_t evaluationBytes(std::int64_t examples, const Prefetch& prefetch) const;
+    /// What those two both count, and take only once when they run side by side.
+    std::int64_t sharedBytes(const Prefetch& prefetch) const;
     /// `batchSize`, unless the validation examples cannot have that many windows.
     std::int64_t largestEvalBatch(std::int64_t batchSize) const;
 

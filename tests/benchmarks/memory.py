@@ -239,7 +239,6 @@ def arguments_of(case: tuple[str, ...], is_job: bool, data: Path, scratch: Path)
         "model": scratch / model if model in MODELS else PUBLISHED.get(model, model),
         "data": scratch / clips if (scratch / clips).exists() else data / clips,
         "from_scratch": "true",
-        "freeze_feature_encoder": "true",
         "learning_rate": "1e-5",
         "max_steps": 2,
         "eval_on_start": "false",
@@ -248,6 +247,8 @@ def arguments_of(case: tuple[str, ...], is_job: bool, data: Path, scratch: Path)
         "save_strategy": "no",
         "output_dir": scratch / "run",
     }
+    if "wav2vec2" in model:
+        options["freeze_feature_encoder"] = "true"
     options |= DATA_OPTIONS.get(clips, {})
     if not is_job:
         options["max_eval_samples"] = 4

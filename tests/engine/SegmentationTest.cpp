@@ -1,6 +1,7 @@
 #include "engine/forecast/Rehearsal.h"
 #include "engine/memory/HostAllocator.h"
 #include "engine/train/Step.h"
+#include "tests/engine/Meddling.h"
 #include "tests/engine/TinyImages.h"
 #include "tests/support/Paths.h"
 #include "tests/support/Pictures.h"
@@ -120,7 +121,9 @@ private Q_SLOTS:
         const at::Tensor dropped = tiny.task.logits(pairs, {.training = true});
         const at::Tensor whole = calm.task.logits(pairs, {.training = true});
         QCOMPARE_GT(largestDifference(dropped, whole), 0.5);
-        QCOMPARE_LT(largestDifference(dropped.mean({0, 1, 2}), whole.mean({0, 1, 2})), 0.06);
+        const at::Tensor noise = (dropped - whole).flatten(0, 2);
+        const at::Tensor standardErrors = noise.mean(0) / noise.std(0) * std::sqrt(noise.size(0));
+        QCOMPARE_LT(standardErrors.abs().max().item<double>(), 4);
     }
 
     void aWhollyIgnoredMaskInABatchOfOneAddsNothing()
@@ -266,6 +269,25 @@ private Q_SLOTS:
                                           .costOf({.batch = batch, .training = training, .recompute = recompute})
                                           .peakBytes;
         QVERIFY2(std::abs(forecast - real) < real / 20, fmt::format("forecast {}, took {}", forecast, real).c_str());
+    }
+
+    void photographsFarLargerThanTheInputRunAtTheLeastBudget()
+    {
+        const ScratchFolder scratch;
+        constexpr ImageSize Photograph{.width = 3600, .height = 2800};
+        for (const char* name : {"train/a", "train/b", "val/c", "val/d"}) {
+            writeImage(scratch / "data/images" / (name + std::string(".jpg")), plainImage(Photograph));
+            writeMask(scratch / "data/annotations" / (name + std::string(".png")), stripedMask(Photograph, {0, 1}));
+        }
+        Options options = tinyImageRun(scratch / "run", {{"data", (scratch / "data").string()},
+                                                         {"eval_fraction", "auto"},
+                                                         {"device", "cpu"},
+                                                         {"batch_size", 1},
+                                                         {"max_steps", 2}});
+        options.set("memory_budget", forecastOf(options).ram.minimumBudgetBytes);
+        const RunSummary run = train(options);
+        QCOMPARE(run.status, RunStatus::Finished);
+        QVERIFY(eventsOf<RecoveryEvent>(run.folder).empty());
     }
 
     void aRunThatDoesNotFitIsOfferedSmallerImagesOrASplitBatch()

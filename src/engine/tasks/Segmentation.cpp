@@ -137,6 +137,7 @@ Segmentation::Outcome Segmentation::segment(Examples examples) const
     const at::Device device = m_model.device();
     const at::Tensor coarse = logits(examples, {});
     Outcome outcome;
+    std::int64_t pixels = 0;
     for (std::int64_t index = 0; index < std::ssize(examples); ++index) {
         const Mask& truth = examples[index].mask;
         const bool hasTruth = device.is_meta() || !truth.labels.empty();
@@ -145,6 +146,8 @@ Segmentation::Outcome Segmentation::segment(Examples examples) const
         if (!device.is_meta()) {
             const at::Tensor labels = verdict.labels.cpu();
             const std::span values(labels.data_ptr<PixelLabel>(), labels.numel());
+            pixels += truth.size.pixels();
+            outcome.counted = countAsPrepared(pixels * std::int64_t{sizeof(PixelLabel)});
             outcome.masks.push_back({.size = truth.size, .labels = {values.begin(), values.end()}});
             outcome.lossSum += verdict.lossSum.item<double>();
         }

@@ -20,8 +20,9 @@ public:
     void rehearseScoring(Examples examples) const override { segment(examples); }
 
     struct Outcome {
-        std::vector<Mask> masks; ///< each at the size of its example's
-        double lossSum = 0;      ///< plain cross-entropy, of the examples whose masks have labels
+        std::vector<Mask> masks;       ///< each at the size of its example's
+        double lossSum = 0;            ///< plain cross-entropy, of the examples whose masks have labels
+        std::shared_ptr<void> counted; ///< keeps the masks in preparedBytes()
     };
 
     Outcome segment(Examples examples) const;

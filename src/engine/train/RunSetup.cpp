@@ -125,8 +125,12 @@ std::int64_t RunSetup::dataBytes(const WorkSizes& sizes, Phase phase) const
         return 0;
     }
     const Prefetch prefetch = Prefetch::suited(sizes.readsAhead);
-    return inputs.trainingBytes(largestBatch(), prefetch) +
-           (phase == Phase::Evaluate ? inputs.evaluationBytes(inputs.largestEvalBatch(sizes.evalBatch), prefetch) : 0);
+    const std::int64_t training = inputs.trainingBytes(largestBatch(), prefetch);
+    if (phase != Phase::Evaluate) {
+        return training;
+    }
+    return training + inputs.evaluationBytes(inputs.largestEvalBatch(sizes.evalBatch), prefetch) -
+           inputs.sharedBytes(prefetch);
 }
 
 std::int64_t RunSetup::checkpointBytes() const
