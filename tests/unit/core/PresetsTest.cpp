@@ -21,7 +21,7 @@ private Q_SLOTS:
                     QVERIFY(options.isSet("learning_rate") && options.isSet("num_train_epochs"));
                     QCOMPARE_GT(options.number("num_train_epochs"), fewerEpochs);
                     fewerEpochs = options.number("num_train_epochs");
-                    QVERIFY(task == TaskKind::AudioClassification || !options.flag("augment"));
+                    QVERIFY(!infoOf(task).hasTexts() || !options.flag("augment"));
                 }
             }
         }
