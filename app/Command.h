@@ -62,6 +62,7 @@ Command sweepCommand();
 Command crossValidateCommand();
 Command runsCommand();
 Command evaluateCommand();
+Command suspectsCommand();
 Command predictCommand();
 Command exportCommand();
 Command doctorCommand();

@@ -15,9 +15,9 @@ namespace {
 
 std::vector<Command> allCommands()
 {
-    return {inspectCommand(),  planCommand(),    trainCommand(),         resumeCommand(),
-            queueCommand(),    sweepCommand(),   crossValidateCommand(), runsCommand(),
-            evaluateCommand(), predictCommand(), exportCommand(),        doctorCommand()};
+    return {inspectCommand(), planCommand(),          trainCommand(), resumeCommand(),   queueCommand(),
+            sweepCommand(),   crossValidateCommand(), runsCommand(),  evaluateCommand(), suspectsCommand(),
+            predictCommand(), exportCommand(),        doctorCommand()};
 }
 
 std::string listOf(const std::vector<Command>& commands)

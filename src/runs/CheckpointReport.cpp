@@ -27,25 +27,39 @@ std::vector<std::string> classNames(const Json& config, int classes)
 
 } // namespace
 
-std::optional<CheckpointReport> readCheckpointReport(const Checkpoint& checkpoint)
+fs::path runOf(const Checkpoint& checkpoint)
 {
-    const fs::path predictions = checkpoint.folder / TrainingStateFolder / PredictionsFile;
-    if (checkpoint.metrics.empty() && !fs::exists(predictions)) {
-        return std::nullopt;
-    }
-    const PredictionReader reader(predictions);
+    return checkpoint.folder.parent_path().parent_path();
+}
+
+fs::path predictionsOf(const Checkpoint& checkpoint)
+{
+    return checkpoint.folder / TrainingStateFolder / PredictionsFile;
+}
+
+bool wasEvaluated(const Checkpoint& checkpoint)
+{
+    return !checkpoint.metrics.empty() || fs::exists(predictionsOf(checkpoint));
+}
+
+ClassPredictions openClassPredictions(const Checkpoint& checkpoint)
+{
+    ClassPredictions predictions{.reader = std::make_shared<const PredictionReader>(predictionsOf(checkpoint))};
     const fs::path configFile = checkpoint.folder / "config.json";
     const Json config = readJsonFile(configFile);
-    CheckpointReport report;
-    report.classes = classNames(config, reader.classes());
-    if (reader.isMultiLabel()) {
-        const LabelRules rules = readLabelRules(config, report.classes, configFile.string());
-        report.labels = scoreLabels(reader, rules.thresholds);
-        report.thresholdsTuned = rules.tuned || rules.thresholds.empty();
-        return report;
+    predictions.classes = classNames(config, predictions.reader->classes());
+    if (predictions.reader->isMultiLabel()) {
+        const LabelRules rules = readLabelRules(config, predictions.classes, configFile.string());
+        predictions.thresholds =
+            rules.thresholds.empty() ? scoreLabels(*predictions.reader, {}).thresholds : rules.thresholds;
+        predictions.thresholdsTuned = rules.tuned || rules.thresholds.empty();
     }
+    return predictions;
+}
 
-    report.matrix = readConfusion(predictions);
+CheckpointReport reportOn(ConfusionMatrix pairs, std::vector<std::string> classes)
+{
+    CheckpointReport report{.classes = std::move(classes), .matrix = std::move(pairs)};
     const ConfusionMatrix& matrix = report.matrix;
     for (int truth = 0; truth < matrix.classes(); ++truth) {
         report.right += matrix.count(truth, truth);
@@ -58,6 +72,23 @@ std::optional<CheckpointReport> readCheckpointReport(const Checkpoint& checkpoin
         }
     }
     std::ranges::stable_sort(report.mistakes, std::greater(), &Mistake::examples);
+    return report;
+}
+
+std::optional<CheckpointReport> readCheckpointReport(const Checkpoint& checkpoint, const Job& job)
+{
+    if (!wasEvaluated(checkpoint)) {
+        return std::nullopt;
+    }
+    ClassPredictions predictions = openClassPredictions(checkpoint);
+    const PredictionReader& reader = *predictions.reader;
+    CheckpointReport report = reportOn(
+        reader.isMultiLabel() ? ConfusionMatrix() : readConfusion(predictionsOf(checkpoint)), predictions.classes);
+    if (reader.isMultiLabel()) {
+        report.labels = scoreLabels(reader, predictions.thresholds);
+    }
+    report.curves = traceClasses(reader, job);
+    report.predictions = std::move(predictions);
     return report;
 }
 

@@ -2,6 +2,7 @@
 
 #include "metrics/Metric.h"
 #include "metrics/TextMetrics.h"
+#include "runs/CheckpointReport.h"
 #include "text/Alignment.h"
 #include "text/Transcript.h"
 #include "text/Unicode.h"
@@ -57,12 +58,12 @@ std::vector<ScoredOutput> outputsHolding(const OutputReport& report, const std::
 
 std::optional<OutputReport> readOutputReport(const Checkpoint& checkpoint, TaskKind task, const Job& job)
 {
-    const std::filesystem::path file = checkpoint.folder / TrainingStateFolder / PredictionsFile;
-    if (checkpoint.metrics.empty() && !std::filesystem::exists(file)) {
+    if (!wasEvaluated(checkpoint)) {
         return std::nullopt;
     }
     const bool isSpeech = infoOf(task).hears;
-    OutputReport report{.reader = OutputReader(file), .task = task, .metric = isSpeech ? "wer" : "chrf"};
+    OutputReport report{
+        .reader = OutputReader(predictionsOf(checkpoint)), .task = task, .metric = isSpeech ? "wer" : "chrf"};
     report.reader.forEach([&](const WrittenOutput& written, OutputReader::Place place) {
         job.throwIfStopped();
         job.report({.activity = "Scoring each", .done = place.offset, .total = report.reader.bytes(), .inBytes = true});

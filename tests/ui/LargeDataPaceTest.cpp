@@ -5,6 +5,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/CountingEngine.h"
 #include "tests/ui/DataDesk.h"
+#include "tests/ui/Pace.h"
 #include "ui/itemmodels/ClipTableModel.h"
 #include "ui/shell/MainWindow.h"
 
@@ -17,8 +18,6 @@
 
 namespace headroom::test {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr int Clips = 200'000;
 constexpr int Classes = 50;
@@ -44,46 +43,6 @@ std::string pcmOf(const Waveform& sound)
         bytes += {static_cast<char>(value & 0xFF), static_cast<char>(value >> 8)};
     }
     return bytes;
-}
-
-/// The longest time for which this thread ran no timer, whatever it was doing or waiting for.
-class StallWatch {
-public:
-    StallWatch()
-    {
-        m_timer.setTimerType(Qt::PreciseTimer);
-        m_timer.callOnTimeout([this] { m_longest = std::max(m_longest, m_clock.restart()); });
-        m_timer.start(1ms);
-        m_clock.start();
-    }
-
-    /// In ms, since the last call.
-    qint64 take() { return std::max(std::exchange(m_longest, 0), m_clock.restart()); }
-
-private:
-    QTimer m_timer;
-    QElapsedTimer m_clock;
-    qint64 m_longest = 0;
-};
-
-/// Unlike QTest's waits, it never sleeps between events, which would count as a stall.
-void spinUntil(const std::function<bool()>& condition, std::chrono::milliseconds atLeast = 100ms)
-{
-    const QDeadlineTimer earliest(atLeast);
-    const QDeadlineTimer latest(10min);
-    while (!latest.hasExpired() && !(earliest.hasExpired() && condition())) {
-        QEventLoop loop;
-        QTimer::singleShot(5ms, &loop, &QEventLoop::quit);
-        loop.exec();
-    }
-    QVERIFY(condition());
-}
-
-std::int64_t settledBytes()
-{
-    QThreadPool::globalInstance()->waitForDone();
-    releaseFreeMemory();
-    return residentBytes();
 }
 
 } // namespace

@@ -1,13 +1,8 @@
-#include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
-#include "tests/ui/DataDesk.h"
-#include "tests/ui/ScriptedEngine.h"
+#include "tests/ui/ResultsDesk.h"
 #include "tests/ui/TaskScripts.h"
 #include "ui/itemmodels/OutputModel.h"
 #include "ui/itemmodels/ScoreRoles.h"
-#include "ui/pages/results/ResultsPage.h"
-#include "ui/state/Draft.h"
-#include "ui/state/RunFeed.h"
 #include "ui/widgets/KeyFigure.h"
 
 #include <QAbstractItemModelTester>
@@ -22,20 +17,7 @@ namespace fs = std::filesystem;
 namespace headroom::test {
 namespace {
 
-struct Desk {
-    ScratchFolder scratch;
-    fs::path run = scratch / "fine-tune";
-    RunFeed feed;
-    test::ScriptedEngine engine;
-    Draft draft{engine};
-    ResultsPage page{feed, draft, engine};
-
-    Desk()
-    {
-        page.resize(SmallestPage);
-        page.show();
-    }
-
+struct Desk : ResultsDesk {
     [[nodiscard]] bool open(const Script& script, std::int64_t steps = ScriptedRun::TotalSteps)
     {
         ScriptedRun(run, script).trainTo(steps).end(RunStatus::Finished);
@@ -52,20 +34,6 @@ struct Desk {
     [[nodiscard]] bool startsWith(const QString& input) const
     {
         return waitFor([&] { return cell(0, OutputModel::InputColumn).startsWith(input); });
-    }
-
-    bool says(const QString& text) const
-    {
-        return std::ranges::any_of(page.findChildren<QLabel*>(), [&](const QLabel* label) {
-            return label->isVisible() && label->text().contains(text);
-        });
-    }
-
-    void saveScreenshots(const QString& name)
-    {
-        saveScreenshot(page, name + "-small");
-        page.resize(1368, 872);
-        saveScreenshot(page, name);
     }
 };
 
@@ -113,6 +81,7 @@ private Q_SLOTS:
         QVERIFY(desk.says("step-80 · 1 of 8 exact · 1 cut off"));
         QVERIFY(desk.says("8 validation pairs"));
         QCOMPARE(child<KeyFigure>(desk.page, "bleu").value(), "37.5");
+        QTRY_VERIFY(child<KeyFigure>(desk.page, "chrf").note().contains(u'–'));
         QCOMPARE(child<KeyFigure>(desk.page, "hit_limit").value(), "1");
         QVERIFY(!isUsable(desk.page, "accuracy") && !isUsable(desk.page, "wer"));
         QCOMPARE(titlesIn(child<QTableView>(desk.page, "checkpoints"), 2), QStringList({"59.5", "59.0", "59.0"}));

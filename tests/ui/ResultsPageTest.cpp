@@ -1,13 +1,6 @@
-#include "ui/pages/results/ResultsPage.h"
-
-#include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
-#include "tests/ui/Driving.h"
-#include "tests/ui/ScriptedEngine.h"
+#include "tests/ui/ResultsDesk.h"
 #include "tests/ui/ScriptedRun.h"
-#include "ui/itemmodels/ScoreRoles.h"
-#include "ui/state/Draft.h"
-#include "ui/state/RunFeed.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/KeyFigure.h"
 
@@ -29,32 +22,16 @@ using test::child;
 using test::click;
 using test::isUsable;
 using test::ScriptedRun;
+using test::SmallestPage;
 
-/// A 1280x720 window, less the rail and the status bar.
-constexpr QSize SmallestPage(1208, 692);
-
-struct Desk {
-    test::ScratchFolder scratch;
-    fs::path run = scratch / "ast-esc10-fold5";
-    RunFeed feed;
-    test::ScriptedEngine engine;
-    Draft draft{engine};
-    ResultsPage page{feed, draft, engine};
+struct Desk : test::ResultsDesk {
     std::list<QAbstractItemModelTester> testers;
 
     Desk()
     {
-        for (const char* name : {"checkpoints", "mistakes", "classScores", "confusionMatrix", "labelScores"}) {
-            testers.emplace_back(table(name).model());
+        for (const QTableView* view : page.findChildren<QTableView*>()) {
+            testers.emplace_back(view->model());
         }
-        page.resize(SmallestPage);
-        page.show();
-    }
-
-    [[nodiscard]] bool open(const QString& awaited = "confusionMatrix")
-    {
-        feed.open(run);
-        return QTest::qWaitFor([&] { return isUsable(page, "export") && isUsable(page, awaited); });
     }
 
     [[nodiscard]] bool openFinished(const test::Script& script = {})
@@ -63,46 +40,12 @@ struct Desk {
         return open(script.evaluated ? "confusionMatrix" : "checkpoints");
     }
 
-    QTableView& table(const QString& name) const { return child<QTableView>(page, name); }
-
-    /// Its cells, and the first one's badge, between bars.
-    QString row(const QString& name, int number) const
-    {
-        const QAbstractItemModel* model = table(name).model();
-        QStringList cells;
-        for (int column = 0; column < model->columnCount(); ++column) {
-            const QModelIndex cell = model->index(number, column);
-            cells.append((cell.data().toString() + ' ' + cell.data(BadgeRole).toString()).trimmed());
-        }
-        return cells.join('|');
-    }
-
-    void clickCell(const QString& name, int number, int column = 0) const
-    {
-        const QTableView& view = table(name);
-        QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
-                          view.visualRect(view.model()->index(number, column)).center());
-    }
-
-    bool says(const QString& text) const
-    {
-        return std::ranges::any_of(page.findChildren<QLabel*>(),
-                                   [&](const QLabel* label) { return label->isVisible() && label->text() == text; });
-    }
-
     QString exportText() const { return child<QPushButton>(page, "export").text(); }
     const Banner& banner() const { return child<Banner>(page, "exportBanner"); }
 
     [[nodiscard]] bool exportTo(const fs::path& target) const
     {
         return click(page, "export") && test::enter(page, "exportFolder", QString::fromStdString(target));
-    }
-
-    void saveScreenshots(const QString& name)
-    {
-        test::saveScreenshot(page, name + "-small");
-        page.resize(1368, 872);
-        test::saveScreenshot(page, name);
     }
 };
 
@@ -152,9 +95,12 @@ private Q_SLOTS:
         QCOMPARE(desk.exportText(), "Export step-80…");
         QVERIFY(desk.says("75 of 80 right"));
         QCOMPARE(child<KeyFigure>(desk.page, "roc_auc").value(), "0.965");
+        QTRY_COMPARE(child<KeyFigure>(desk.page, "accuracy").note(), "86.2–97.3%");
+        QVERIFY(child<KeyFigure>(desk.page, "roc_auc").note().startsWith("0.9"));
+        QCOMPARE(child<KeyFigure>(desk.page, "loss").note().trimmed(), "");
         QCOMPARE(desk.row("confusionMatrix", 6), "||||||6|2||");
         QCOMPARE(desk.row("mistakes", 0), "Helicopter|Chainsaw|2");
-        QCOMPARE(desk.row("classScores", 6), "Helicopter|8|100.0%|75.0%|85.7%");
+        QCOMPARE(desk.row("classScores", 6), "Helicopter|8|100.0%|75.0%|85.7%|0.875|0.775");
         QVERIFY(desk.row("classScores", 10).startsWith("Macro average|80|"));
 
         auto& plot = child<QCustomPlot>(desk.page, "validationPlot");
@@ -173,15 +119,15 @@ private Q_SLOTS:
     {
         Desk desk;
         ScriptedRun(desk.run, {.multiLabel = true}).trainTo(ScriptedRun::TotalSteps).end(RunStatus::Finished);
-        QVERIFY(desk.open("labelScores"));
+        QVERIFY(desk.open("classScores"));
         QVERIFY(!isUsable(desk.page, "confusionMatrix") && !isUsable(desk.page, "accuracy"));
         QVERIFY(isUsable(desk.page, "thresholdCaveat"));
         QVERIFY(desk.says("step-80 · every label right in 75 of 80 clips"));
         // Eight of its ten clips are found, and the other two tie with all the rest: 0.8 + 0.2 * 10 / 80.
-        QCOMPARE(desk.row("labelScores", 6), "Helicopter|10|0.200|100.0%|80.0%|88.9%|0.825");
+        QCOMPARE(desk.row("classScores", 6), "Helicopter|10|0.200|100.0%|80.0%|88.9%|0.900|0.825");
         const QString map = child<KeyFigure>(desk.page, "map").value();
-        QVERIFY(desk.row("labelScores", 10).startsWith("Macro average|80||") &&
-                desk.row("labelScores", 10).endsWith(map));
+        QVERIFY(desk.row("classScores", 10).startsWith("Macro average|80||") &&
+                desk.row("classScores", 10).endsWith(map));
         QVERIFY(desk.row("checkpoints", 0).startsWith("step-80 best|" + map));
         QCOMPARE(desk.page.size(), SmallestPage);
         desk.saveScreenshots("results-labels");
@@ -202,6 +148,35 @@ private Q_SLOTS:
 
         desk.clickCell("confusionMatrix", 1, 2);
         QCOMPARE(desk.row("mistakes", desk.table("mistakes").currentIndex().row()), "Rain|Sea waves|1");
+    }
+
+    void theClassesSortAndShowTheirCurves()
+    {
+        Desk desk;
+        QVERIFY(desk.openFinished());
+        QVERIFY(click(desk.page, "showClasses"));
+        QTableView& classes = desk.table("classScores");
+        desk.clickHeading("classScores", 3);
+        QVERIFY(desk.row("classScores", 0).startsWith("Helicopter|8|100.0%|75.0%"));
+        QCOMPARE(classes.model()->index(0, 3).data(Qt::ToolTipRole), "95% interval: 40.9–92.9%, from 8 clips");
+        QVERIFY(desk.says("area 0.875 · Helicopter") && desk.says("area 0.775 · Helicopter"));
+        const auto points = [&](const char* plot) {
+            QList<QPointF> all;
+            for (const QCPCurveData& point : *child(desk.page, plot).findChild<QCPCurve*>("chosen")->data()) {
+                all.append({point.key, std::round(100 * point.value) / 100});
+            }
+            return all;
+        };
+        QCOMPARE(points("rocCurve"), (QList<QPointF>{{0, 0}, {0, 0.75}, {1, 1}}));
+        QCOMPARE(points("precisionCurve"), (QList<QPointF>{{0, 1}, {0.75, 1}, {0.75, 0.1}, {1, 0.1}}));
+        desk.saveScreenshots("results-classes");
+
+        QTest::keyClick(&classes, Qt::Key_1, Qt::AltModifier);
+        QTest::keyClick(&classes, Qt::Key_1, Qt::AltModifier);
+        QVERIFY(desk.row("classScores", 0).startsWith("Sea waves|"));
+        QVERIFY(desk.row("classScores", 10).startsWith("Macro average|"));
+        desk.clickCell("classScores", 10);
+        QVERIFY(desk.says("area 0.965 · Macro average"));
     }
 
     void aLiveRunMovesTheChoiceUntilTheUserMakesOne()

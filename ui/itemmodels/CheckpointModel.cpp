@@ -4,6 +4,7 @@
 #include "metrics/Metric.h"
 #include "metrics/TaskMetrics.h"
 #include "runs/RunStory.h"
+#include "ui/itemmodels/ReportModels.h"
 #include "ui/itemmodels/ScoreRoles.h"
 #include "ui/state/Strings.h"
 
@@ -15,7 +16,10 @@ namespace {
 
 std::vector<std::string_view> columnsOf(TaskKind task, std::string_view leadingMetric)
 {
-    if (!infoOf(task).classifies) {
+    if (infoOf(task).segments) {
+        return {"mean_iou", "mean_iou_per_image", leadingMetric == "loss" ? "loss" : "accuracy"};
+    }
+    if (infoOf(task).writes()) {
         return {metricsOf(task)[0], metricsOf(task)[1], "loss"};
     }
     if (leadingMetric == "map") {
@@ -23,6 +27,18 @@ std::vector<std::string_view> columnsOf(TaskKind task, std::string_view leadingM
     }
     const bool usual = leadingMetric == "accuracy" || leadingMetric == "loss";
     return {"accuracy", usual ? "f1" : metricInfo(leadingMetric).name, "loss"};
+}
+
+/// Short enough for three to stand beside the names.
+QString headingOf(std::string_view metric, TaskKind task)
+{
+    if (metric == "mean_iou") {
+        return CheckpointModel::tr("mIoU");
+    }
+    if (metric == "mean_iou_per_image") {
+        return CheckpointModel::tr("Per image");
+    }
+    return infoOf(task).segments && metric == "accuracy" ? CheckpointModel::tr("Pixels") : metricTitle(metric, task);
 }
 
 } // namespace
@@ -45,6 +61,7 @@ void CheckpointModel::setCheckpoints(std::vector<Checkpoint> checkpoints, std::o
     beginResetModel();
     m_checkpoints = std::move(checkpoints);
     m_metrics = std::move(metrics);
+    m_task = task;
     m_bestStep = bestStep;
     m_lastStep = lastStep;
     endResetModel();
@@ -84,13 +101,18 @@ QVariant CheckpointModel::data(const QModelIndex& index, int role) const
 
 QVariant CheckpointModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (orientation != Qt::Horizontal || role != Qt::DisplayRole || section < 0 || section >= columnCount()) {
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
         return {};
     }
-    if (section == 0) {
-        return tr("Name");
+    if (section == 0 || m_metrics.empty()) {
+        const QString heading = section == 0 ? tr("Name") : tr("Size");
+        return role == Qt::DisplayRole ? heading : QVariant();
     }
-    return m_metrics.empty() ? tr("Size") : toQString(metricInfo(m_metrics.at(section - 1)).title);
+    const std::string_view metric = m_metrics.at(section - 1);
+    if (role == Qt::ToolTipRole) {
+        return metricTitle(metric, m_task);
+    }
+    return role == Qt::DisplayRole ? headingOf(metric, m_task) : QVariant();
 }
 
 QString CheckpointModel::textOf(const Checkpoint& checkpoint, int column) const

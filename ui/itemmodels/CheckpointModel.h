@@ -39,6 +39,7 @@ private:
 
     std::vector<Checkpoint> m_checkpoints;
     std::vector<std::string_view> m_metrics; ///< the columns after the name
+    TaskKind m_task = TaskKind::AudioClassification;
     std::optional<std::int64_t> m_bestStep;
     std::int64_t m_lastStep = 0;
 };

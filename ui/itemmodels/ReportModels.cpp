@@ -5,37 +5,42 @@
 #include "ui/itemmodels/ScoreRoles.h"
 #include "ui/state/Strings.h"
 
-#include <array>
 #include <cmath>
 #include <utility>
 
 namespace headroom {
 namespace {
 
-ClassScores averageOf(const std::optional<MacroScores>& macro, std::int64_t examples)
-{
-    const MacroScores means = macro.value_or(MacroScores{});
-    return {.precision = means.precision, .recall = means.recall, .f1 = means.f1, .support = examples};
-}
-
-/// A class in neither the truth nor the predictions has no scores, and no part in the average.
-bool isScored(const ClassScores& scores)
-{
-    return scores.support > 0 || scores.predicted > 0;
-}
-
-/// Precision, recall or F1, from 0.
-QString ratioText(const ClassScores& scores, int which)
-{
-    const std::array ratios{scores.precision, scores.recall, scores.f1};
-    return toQString(isScored(scores) ? formatScore("f1", ratios.at(which)) : "–");
-}
+/// Nearly every pair of classes shares a few pixels along some edge. Below this share they are left blank.
+constexpr double FaintestPixelShare = 0.005;
 
 } // namespace
 
 QString examplesHeading(const TaskInfo& task)
 {
+    if (task.segments) {
+        return ReportModel::tr("Pixels");
+    }
     return task.hears ? ReportModel::tr("Clips") : ReportModel::tr("Texts");
+}
+
+QString predictionHeading(const TaskInfo& task)
+{
+    if (task.segments) {
+        return ReportModel::tr("Seen as");
+    }
+    return task.hears ? ReportModel::tr("Heard as") : ReportModel::tr("Read as");
+}
+
+QString describeCell(const TaskInfo& task, const QString& truth, const QString& predicted)
+{
+    return QStringList{truth, predictionHeading(task).toLower(), predicted}.join(u' ');
+}
+
+QString metricTitle(std::string_view metric, TaskKind task)
+{
+    return infoOf(task).segments && metric == "accuracy" ? ReportModel::tr("Pixel accuracy")
+                                                         : toQString(metricInfo(metric).title);
 }
 
 ReportModel::ReportModel(QObject* parent)
@@ -111,14 +116,15 @@ QVariant ConfusionModel::cell(int row, int column, int role) const
     const std::int64_t support = report().matrix.scoresOf(row).support;
     const double share = count > 0 ? static_cast<double>(count) / static_cast<double>(support) : 0;
     const auto sentence = [&] {
-        return (task().hears ? tr("%1 heard as %2: %3 of %4") : tr("%1 read as %2: %3 of %4"))
-            .arg(className(row), className(column), toQString(formatCount(count)),
-                 toQString(countOf(support, task().noun)));
+        return tr("%1: %2 of %3")
+            .arg(describeCell(task(), className(row), className(column)), toQString(formatCount(count)),
+                 toQString(countOf(support, task().segments ? "pixel" : task().noun)));
     };
+    const bool isBlank = count == 0 || (task().segments && share < FaintestPixelShare);
 
     switch (role) {
     case Qt::DisplayRole:
-        if (count == 0) {
+        if (isBlank) {
             return QString();
         }
         if (m_percentages) {
@@ -126,88 +132,13 @@ QVariant ConfusionModel::cell(int row, int column, int role) const
         }
         return toQString(formatCount(count));
     case ShareRole:
-        return share;
+        return isBlank ? 0 : share;
     case Qt::AccessibleTextRole:
         return sentence();
     case Qt::ToolTipRole:
         return plainToolTip(sentence());
     default:
         return {};
-    }
-}
-
-int ClassScoreModel::rows() const
-{
-    return report().matrix.classes() + 1;
-}
-
-QStringList ClassScoreModel::headings() const
-{
-    return {tr("Class"), examplesHeading(task()), tr("Precision"), tr("Recall"), tr("F1")};
-}
-
-QVariant ClassScoreModel::cell(int row, int column, int role) const
-{
-    const ConfusionMatrix& matrix = report().matrix;
-    const bool isAverage = row == matrix.classes();
-    if (role == TotalRole) {
-        return isAverage;
-    }
-    if (role != Qt::DisplayRole && role != ShareRole) {
-        return {};
-    }
-    const ClassScores scores = isAverage ? averageOf(matrix.macro(), matrix.total()) : matrix.scoresOf(row);
-    if (role == ShareRole) {
-        return column == F1Column && isScored(scores) ? scores.f1 : QVariant();
-    }
-    if (column == 0) {
-        return isAverage ? tr("Macro average") : className(row);
-    }
-    if (column == ExamplesColumn) {
-        return toQString(formatCount(scores.support));
-    }
-    return ratioText(scores, column - 2);
-}
-
-int LabelScoreModel::rows() const
-{
-    return report().labels ? static_cast<int>(report().classes.size()) + 1 : 0;
-}
-
-QStringList LabelScoreModel::headings() const
-{
-    return {tr("Class"), examplesHeading(task()), tr("Threshold"), tr("Precision"), tr("Recall"),
-            tr("F1"),    tr("Average precision")};
-}
-
-QVariant LabelScoreModel::cell(int row, int column, int role) const
-{
-    const std::optional<MultiLabelReport>& labels = report().labels;
-    const bool isAverage = row == rows() - 1;
-    if (role == TotalRole) {
-        return isAverage;
-    }
-    if (!labels || (role != Qt::DisplayRole && role != ShareRole)) {
-        return {};
-    }
-    const std::optional<double> average = isAverage ? meanOf(labels->rankings, &ClassRanking::averagePrecision)
-                                                    : labels->rankings.at(row).averagePrecision;
-    if (role == ShareRole) {
-        return column == AveragePrecisionColumn && average ? *average : QVariant();
-    }
-    const ClassScores scores =
-        isAverage ? averageOf(macroOf(labels->classes), labels->examples) : labels->classes.at(row);
-    switch (column) {
-    case 0:
-        return isAverage ? tr("Macro average") : className(row);
-    case 1:
-        return toQString(formatCount(scores.support));
-    case 2:
-        return isAverage ? QString() : QString::number(labels->thresholds.at(row), 'f', 3);
-    case AveragePrecisionColumn:
-        return toQString(average ? formatScore("map", average) : "–");
-    default:
-        return ratioText(scores, column - 3);
     }
 }
 
@@ -218,7 +149,7 @@ int MistakeModel::rows() const
 
 QStringList MistakeModel::headings() const
 {
-    return {tr("True class"), task().hears ? tr("Heard as") : tr("Read as"), examplesHeading(task())};
+    return {tr("True class"), predictionHeading(task()), examplesHeading(task())};
 }
 
 QVariant MistakeModel::cell(int row, int column, int role) const

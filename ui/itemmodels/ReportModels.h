@@ -10,8 +10,14 @@
 
 namespace headroom {
 
-/// "Clips", "Texts".
+/// What a confusion matrix counts: "Clips", "Texts", "Pixels".
 QString examplesHeading(const TaskInfo& task);
+/// "Heard as", "Read as", "Seen as".
+QString predictionHeading(const TaskInfo& task);
+/// "Helicopter heard as Chainsaw".
+QString describeCell(const TaskInfo& task, const QString& truth, const QString& predicted);
+/// The metric's title, in the words of the task.
+QString metricTitle(std::string_view metric, TaskKind task);
 
 /// A table drawn from a checkpoint's report. It has no rows without one.
 class ReportModel : public QAbstractTableModel {
@@ -29,8 +35,9 @@ public:
     QVariant data(const QModelIndex& index, int role = Qt::DisplayRole) const final;
     QVariant headerData(int section, Qt::Orientation orientation, int role = Qt::DisplayRole) const override;
 
-protected:
     QString className(int label) const;
+
+protected:
     const TaskInfo& task() const { return infoOf(m_task); }
 
     virtual int rows() const = 0;
@@ -62,37 +69,6 @@ protected:
 
 private:
     bool m_percentages = false;
-};
-
-/// A row a class, and then the macro average.
-class ClassScoreModel : public ReportModel {
-    Q_OBJECT
-
-public:
-    static constexpr int ExamplesColumn = 1;
-    static constexpr int F1Column = 4;
-
-    using ReportModel::ReportModel;
-
-protected:
-    int rows() const override;
-    QStringList headings() const override;
-    QVariant cell(int row, int column, int role) const override;
-};
-
-/// The same for a model that gives an example several labels, with each class's threshold and average precision.
-class LabelScoreModel : public ReportModel {
-    Q_OBJECT
-
-public:
-    static constexpr int AveragePrecisionColumn = 6;
-
-    using ReportModel::ReportModel;
-
-protected:
-    int rows() const override;
-    QStringList headings() const override;
-    QVariant cell(int row, int column, int role) const override;
 };
 
 /// A row for each of the report's mistakes.

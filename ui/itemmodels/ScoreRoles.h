@@ -12,5 +12,7 @@ inline constexpr int BadgeRole = Qt::UserRole;
 inline constexpr int ShareRole = Qt::UserRole + 1;
 /// True for a row that sums up those above it.
 inline constexpr int TotalRole = Qt::UserRole + 2;
+/// A number to sort by; nothing for a cell that has none.
+inline constexpr int FigureRole = Qt::UserRole + 3;
 
 } // namespace headroom

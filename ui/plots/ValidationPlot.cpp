@@ -1,5 +1,7 @@
 #include "ui/plots/ValidationPlot.h"
 
+#include "metrics/TaskMetrics.h"
+#include "ui/itemmodels/ReportModels.h"
 #include "ui/plots/PaintedLayer.h"
 #include "ui/plots/Tickers.h"
 #include "ui/state/Strings.h"
@@ -12,6 +14,7 @@ namespace headroom {
 
 ValidationPlot::ValidationPlot(QWidget* parent)
     : ThemedPlot(parent)
+    , m_companions{addNamedGraph("second", QCPGraph::lsLine), addNamedGraph("third", QCPGraph::lsLine)}
     , m_scores(addNamedGraph("scores", QCPGraph::lsLine))
     , m_deleted(addNamedGraph("deleted", QCPGraph::lsNone))
     , m_kept(addNamedGraph("kept", QCPGraph::lsNone))
@@ -21,6 +24,18 @@ ValidationPlot::ValidationPlot(QWidget* parent)
     axisRect()->setMinimumMargins({0, 8, 10, 0});
     xAxis->setLabel(tr("Step"));
     xAxis->setTicker(QSharedPointer<CountTicker>::create(xAxis));
+    legend->clearItems();
+    for (QCPGraph* line : {m_scores, m_companions.front(), m_companions.back()}) {
+        line->addToLegend();
+    }
+    plotLayout()->addElement(1, 0, legend);
+    plotLayout()->setRowStretchFactor(1, 0.001);
+    plotLayout()->setRowSpacing(0);
+    legend->setFillOrder(QCPLegend::foColumnsFirst);
+    legend->setBorderPen(Qt::NoPen);
+    legend->setBrush(Qt::NoBrush);
+    legend->setIconSize(14, 10);
+    legend->setIconTextPadding(4);
     new PaintedLayer(this, "grid", [this](QPainter& painter) { paintChoice(painter); });
 }
 
@@ -66,7 +81,36 @@ void ValidationPlot::showRun(const RunHistory& history, const std::vector<Checkp
         m_chosenText = tr("best %1").arg(m_chosenText);
     }
     fitAxes(history);
+    showCompanions(history);
     replot();
+}
+
+void ValidationPlot::showCompanions(const RunHistory& history)
+{
+    const TaskKind task = history.start().task;
+    const MetricInfo& leading = history.leadingMetric();
+    const bool shown = infoOf(task).segments && leading.shownAsPercent;
+    legend->setVisible(shown);
+    legend->setMargins(shown ? QMargins(6, 0, 0, 4) : QMargins());
+    legend->setMaximumSize(QWIDGETSIZE_MAX, shown ? QWIDGETSIZE_MAX : 0);
+    legend->setMinimumSize(0, shown ? 0 : 1); // 0 would leave it its own height
+    for (const QCPGraph* companion : m_companions) {
+        companion->data()->clear();
+    }
+    if (!shown) {
+        return;
+    }
+    yAxis->setLabel(tr("Score (%)"));
+    m_scores->setName(metricTitle(leading.name, task));
+    for (std::size_t count = 0; const std::string_view metric : metricsOf(task)) {
+        if (metric != leading.name && metricInfo(metric).shownAsPercent && count < m_companions.size()) {
+            QCPGraph* companion = m_companions.at(count++);
+            companion->setName(metricTitle(metric, task));
+            for (const CurvePoint& point : history.score(metric)) {
+                companion->addData(point.position(RunAxis::Step), point.value);
+            }
+        }
+    }
 }
 
 void ValidationPlot::fitAxes(const RunHistory& history)
@@ -87,6 +131,10 @@ void ValidationPlot::applyTheme()
 {
     ThemedPlot::applyTheme();
     const QColor accent = theme::color(ColorRole::Accent);
+    m_companions.front()->setPen(QPen(theme::color(ColorRole::SecondaryText), 1.2, Qt::DashLine));
+    m_companions.back()->setPen(QPen(theme::color(ColorRole::Good), 1.2));
+    legend->setFont(theme::font(TextRole::Caption));
+    legend->setTextColor(theme::color(ColorRole::SecondaryText));
     m_scores->setPen(QPen(accent, 1.5));
     m_deleted->setScatterStyle({QCPScatterStyle::ssCircle, QPen(accent, 1.3), theme::color(ColorRole::Card), 6});
     m_kept->setScatterStyle({QCPScatterStyle::ssCircle, QPen(accent, 1.3), accent, 6.5});

@@ -4,6 +4,7 @@
 #include "runs/RunHistory.h"
 #include "ui/plots/ThemedPlot.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace headroom {
 
 /// The score that picks the best checkpoint, by step. A disc marks each checkpoint that is kept, and a ring each that
-/// has been deleted.
+/// has been deleted. For segmentation, the other two scores of the masks lie behind it.
 class ValidationPlot : public ThemedPlot {
     Q_OBJECT
 
@@ -27,9 +28,11 @@ protected:
 
 private:
     QCPGraph* addNamedGraph(const QString& name, QCPGraph::LineStyle line);
+    void showCompanions(const RunHistory& history);
     void fitAxes(const RunHistory& history);
     void paintChoice(QPainter& painter) const;
 
+    std::array<QCPGraph*, 2> m_companions;
     QCPGraph* m_scores;
     QCPGraph* m_deleted;
     QCPGraph* m_kept;

@@ -22,7 +22,11 @@ constexpr int Gap = 8;
 
 class CellDelegate : public QAbstractItemDelegate {
 public:
-    using QAbstractItemDelegate::QAbstractItemDelegate;
+    explicit CellDelegate(ConfusionView* view)
+        : QAbstractItemDelegate(view)
+        , m_view(view)
+    {
+    }
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
     {
@@ -33,8 +37,7 @@ public:
     {
         const QRect cell = option.rect.adjusted(0, 0, -1, -1);
         const auto share = index.data(ShareRole).toFloat();
-        // Even one clip in a thousand must be seen.
-        const float depth = share > 0 ? 0.24F + 0.76F * share : 0;
+        const float depth = share > 0 ? std::lerp(m_view->leastDepth(), 1.0F, share) : 0;
         QColor tint = theme::color(index.row() == index.column() ? ColorRole::Accent : ColorRole::Error);
         tint.setAlphaF(depth);
 
@@ -57,6 +60,9 @@ public:
         }
         painter->restore();
     }
+
+private:
+    const ConfusionView* m_view;
 };
 
 } // namespace
@@ -68,7 +74,7 @@ ConfusionView::ConfusionView(QAbstractItemModel* model, QWidget* parent)
     m_table->setObjectName("confusionMatrix");
     m_table->setAccessibleName(tr("Confusion matrix: true classes down, predicted classes across"));
     m_table->setModel(model);
-    m_table->setItemDelegate(new CellDelegate(m_table));
+    m_table->setItemDelegate(new CellDelegate(this));
     m_table->setShowGrid(false);
     m_table->setTabKeyNavigation(false);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);

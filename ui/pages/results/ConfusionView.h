@@ -16,6 +16,10 @@ public:
     /// The cells, named "confusionMatrix".
     QTableView* table() const { return m_table; }
 
+    /// How deep the colour of a cell with the least share is, from 0 to 1.
+    void setLeastDepth(float depth) { m_leastDepth = depth; }
+    float leastDepth() const { return m_leastDepth; }
+
     QSize minimumSizeHint() const override { return {280, 220}; }
 
 protected:
@@ -31,6 +35,7 @@ private:
     void paintAxisTitles(QPainter& painter) const;
 
     QTableView* m_table;
+    float m_leastDepth = 0;
     QFont m_nameFont;
     int m_nameWidth = 0;  ///< the longest name's, up to a limit
     int m_slant = 0;      ///< of the columns' names, in degrees

@@ -9,7 +9,9 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace headroom {
 namespace {
@@ -24,11 +26,18 @@ public:
     {
     }
 
+    /// Less padded than other headers, for a row more in a short card.
+    QSize sizeHint() const override { return QHeaderView::sizeHint() - QSize(0, 4); }
+
 protected:
     void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override
     {
         QHeaderView::initStyleOptionForIndex(option, section);
         option->textAlignment = (section < m_nameColumns ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter;
+        // The style's own arrow would cover the end of a heading that is set right.
+        if (std::exchange(option->sortIndicator, QStyleOptionHeader::None) != QStyleOptionHeader::None) {
+            option->text.prepend(sortIndicatorOrder() == Qt::AscendingOrder ? u"↑ " : u"↓ ");
+        }
     }
 
 private:
@@ -81,26 +90,35 @@ public:
         if (const QVariant share = index.data(ShareRole); share.isValid() && room.width() > 80) {
             paintBar(painter, room.adjusted(room.width() / 10, 0, -60, 0), share.toDouble());
         }
+        const QFontMetrics small(theme::font(TextRole::Caption));
+        const QString badge = index.data(BadgeRole).toString();
+        const int keptForBadge = std::min(small.horizontalAdvance(badge), room.width() / 3);
         painter->setFont(fontOf(figure, total));
         painter->setPen(theme::color(ColorRole::Text));
-        const QString text = painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, room.width());
+        const QString text =
+            painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, room.width() - keptForBadge);
         const Qt::Alignment side = figure ? Qt::AlignRight : Qt::AlignLeft;
         painter->drawText(room, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextSingleLine, text);
 
         room.adjust(painter->fontMetrics().horizontalAdvance(text) + 6, 1, Padding, 1);
         painter->setFont(theme::font(TextRole::Caption));
         painter->setPen(theme::color(ColorRole::Accent));
-        painter->drawText(room, Qt::AlignVCenter, index.data(BadgeRole).toString());
+        painter->drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
+                          small.elidedText(badge, Qt::ElideRight, room.width()));
         painter->restore();
     }
 
-    /// The whole of a name that does not fit.
+    /// The cell's own tooltip, or else the whole of a name that does not fit.
     bool helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,
                    const QModelIndex& index) override
     {
         const bool cut = index.isValid() && sizeHint(option, index).width() > option.rect.width();
-        QToolTip::showText(event->globalPos(), plainToolTip(cut ? index.data().toString() : QString()), view);
-        return cut;
+        QString tip = index.data(Qt::ToolTipRole).toString();
+        if (tip.isEmpty() && cut) {
+            tip = plainToolTip(index.data().toString());
+        }
+        QToolTip::showText(event->globalPos(), tip, view);
+        return !tip.isEmpty();
     }
 
 private:
@@ -139,6 +157,28 @@ void ScoreTable::setBarColumn(int column, int figureWidth)
     m_figureWidth = figureWidth;
     m_barColumn = column;
     fitColumns();
+}
+
+void ScoreTable::offerSorting()
+{
+    horizontalHeader()->setSectionsClickable(true);
+    horizontalHeader()->setSortIndicatorClearable(true);
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    setSortingEnabled(true);
+    setAccessibleDescription(tr("Alt and a column's number sort by it."));
+}
+
+void ScoreTable::keyPressEvent(QKeyEvent* event)
+{
+    const int column = event->key() - Qt::Key_1;
+    if (!isSortingEnabled() || event->modifiers() != Qt::AltModifier || column < 0 ||
+        column >= horizontalHeader()->count()) {
+        QTableView::keyPressEvent(event);
+        return;
+    }
+    const bool turns = horizontalHeader()->sortIndicatorSection() == column &&
+                       horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
+    sortByColumn(column, turns ? Qt::DescendingOrder : Qt::AscendingOrder);
 }
 
 void ScoreTable::paintRow(QPainter& painter, const QStyleOptionViewItem& option, bool ruled) const

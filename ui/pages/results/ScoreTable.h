@@ -16,10 +16,15 @@ public:
     /// For a wide table: gives a column of bars its share of the spare width, and spreads the figures out. -1 undoes
     /// it.
     void setBarColumn(int column, int figureWidth = 112);
+    /// By a click on a heading, or by Alt and its number. Until then the rows are in the model's order.
+    void offerSorting();
 
     /// For a delegate: a cell's part of what spans its row, which is the mark of the chosen one, or else if `ruled` a
     /// line above it.
     void paintRow(QPainter& painter, const QStyleOptionViewItem& option, bool ruled) const;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void fitColumns();
