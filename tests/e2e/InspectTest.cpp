@@ -1,6 +1,7 @@
 #include "tests/e2e/Program.h"
 #include "tests/support/ExpectText.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Pictures.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Suite.h"
 
@@ -32,6 +33,23 @@ private Q_SLOTS:
         EXPECT_TEXT(outcome.out, "  8,000 Hz          1  " + std::string(14, '#') + '\n');
         EXPECT_TEXT(outcome.out, "low/quiet.wav is silent");
         QCOMPARE(outcome.err.find("aac"), std::string::npos);
+    }
+
+    void showsThePixelsAndSizesOfImages()
+    {
+        const ImageSize size{.width = 10, .height = 4};
+        test::writeImage(m_scratch / "scenes/a.jpg", test::plainImage(size));
+        test::writeMask(m_scratch / "scenes/a_mask.png", test::stripedMask(size, {0, 0, 0, 1, 9}));
+        m_scratch.write("scenes/classes.txt", "sky\nsea\n");
+        const Outcome outcome = run({"inspect", "scenes", "--ignore_index", "9"});
+        EXPECT_TEXT(outcome.out, "20% of the pixels");
+        EXPECT_TEXT(outcome.out, "75.00%");
+        EXPECT_TEXT(outcome.out, "10x4");
+        const Json json = run({"inspect", "scenes", "--ignore_index", "9", "--json"}).json();
+        QCOMPARE(toText(json.at("classes")), R"({"sky":1,"sea":1})");
+        QCOMPARE(toText(json.at("pixel_shares")), R"({"sky":0.75,"sea":0.25})");
+        QCOMPARE(toText(json.at("image_sizes")), R"([{"width":10,"height":4,"images":1}])");
+        QCOMPARE(json.at("audio_seconds"), Json(0));
     }
 
     void showsWhichColumnNamesTheFiles()

@@ -145,9 +145,10 @@ std::vector<Written> readLines(std::string_view text, const std::string& file)
     std::string_view odd;
     for (const std::string_view line : lines) {
         plain.push_back({.name = std::string(unquoted(line))});
-        if (std::optional<Written> written = writtenIn(lineOf(line))) {
+        const Line parts = lineOf(line);
+        if (std::optional<Written> written = writtenIn(parts)) {
             full.push_back(std::move(*written));
-        } else if (!full.empty()) { // those above are a title or a header
+        } else if (!full.empty() || parts.before.size() + parts.after.size() > 1) { // else a title or a header
             odd = line;
         }
     }
@@ -200,6 +201,9 @@ std::vector<Written> readTable(std::string_view text, bool isList)
 
 std::string textOf(const Json& json)
 {
+    if (json.is_null()) {
+        return {};
+    }
     return json.is_string() ? composed(json.get<std::string>()) : toText(json);
 }
 

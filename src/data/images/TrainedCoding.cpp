@@ -63,7 +63,7 @@ void adoptMaskClasses(Dataset& dataset, const std::vector<std::string>& classes,
 {
     const ImageData& own = *dataset.images;
     const bool followsTraining = !options.isSet("ignore_index") && !options.isSet("reduce_labels");
-    ImageData adopted{.reader = own.reader, .namesClasses = true};
+    ImageData adopted{.reader = own.reader, .namesClasses = true, .readsColours = own.readsColours};
     for (const auto& [value, label] : own.labelOfValue) {
         const auto learned = trained.labelOfValue.find(value);
         std::optional<PixelLabel> theirs = label == IgnoredPixel ? label : counterpartOf(label, dataset, classes);

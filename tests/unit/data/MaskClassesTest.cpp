@@ -3,6 +3,7 @@
 #include "core/RunFile.h"
 #include "data/images/ClassNames.h"
 #include "data/images/MaskCensus.h"
+#include "data/images/TrainedCoding.h"
 #include "tests/support/ExpectError.h"
 #include "tests/support/ExpectText.h"
 #include "tests/support/Suite.h"
@@ -142,6 +143,11 @@ private Q_SLOTS:
         QCOMPARE(stripesOf(plain, 0), "3 1 2 0");
         QCOMPARE(stripesOf(plain, 1), "2 0");
 
+        Dataset scored = plain;
+        adoptMaskClasses(scored, {"#ff0000", "#808080", "#0000ff", "#000000"}, {}, {});
+        QCOMPARE(stripesOf(scored, 0), "0 2 1 3");
+        QCOMPARE(stripesOf(scored, 1), "1 3");
+
         album.write("class_dict.csv", "name,r,g,b\nsky, 128, 128, 128\ncar,255,0,0\nVoid,0,0,0\n");
         const Dataset named = album.openWhole();
         QCOMPARE(joined(named.classes), "sky car");
@@ -258,6 +264,8 @@ private Q_SLOTS:
     {
         EXPECT_ERROR(BadInput, "not a list of classes", parseClassNames("", "a.txt"));
         EXPECT_ERROR(BadInput, "not a list of classes", parseClassNames(R"({"author": "me"})", "a.json"));
+        EXPECT_ERROR(BadInput, "not a list of classes", parseClassNames(R"({"0": null})", "a.json"));
+        EXPECT_ERROR(BadInput, "but not \"a:1,,3\"", parseClassNames("a:1,,3\nb:4,5,6\nc:7,8,9", "a.txt"));
         EXPECT_ERROR(BadInput, "but not \"c 1 2\"", parseClassNames("a 1 2 3\nb 4 5 6\nc 1 2", "a.txt"));
     }
 };
