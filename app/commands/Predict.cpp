@@ -116,8 +116,9 @@ int predict(const Arguments& arguments, const Context& context)
     const PredictionInputs inputs = inputsOf(arguments);
     const Options options = modelOptions(arguments, context.job);
     // --to alone may be for masks, which only the first prediction tells.
+    const bool wantsDetections = arguments.has("--format") || arguments.text("--to").ends_with(".csv");
     std::optional<DetectionWriter> detections =
-        arguments.has("--format") ? detectionWriterFor(arguments, options, inputs) : std::nullopt;
+        wantsDetections ? detectionWriterFor(arguments, options, inputs) : std::nullopt;
 
     std::int64_t unreadable = 0;
     const auto onPrediction = [&](const Prediction& prediction) {

@@ -146,6 +146,10 @@ void InputSizes::measureImages(const ImageRecipe& recipe, const DataProfile& dat
     // All are of one size, so each counts as one frame.
     m_image = recipe.size;
     m_images = data.images;
+    if (data.evalExamples == 0) {
+        m_images.usual = m_images.largestEvaluated = m_image; // a batch is rehearsed even so
+    }
+    m_hasMasks = !data.classes.empty();
     inputs = {.shortest = 1, .mean = 1, .longest = 1};
     evaluatedInputs = {.longest = {1}, .usual = 1, .total = static_cast<double>(data.evalExamples)};
     m_ranks = {1};
@@ -218,12 +222,17 @@ std::int64_t InputSizes::trainingBytes(std::int64_t examples, const Prefetch& pr
 
 std::int64_t InputSizes::evaluationBytes(std::int64_t examples, const Prefetch& prefetch) const
 {
-    // A mask is scored at its own size, and the one predicted is as large. One that is being decoded counts once.
-    const std::int64_t mask = MaskBytes * m_images.largestEvaluated.pixels();
-    const std::int64_t each = (evaluatedInputs.longest.front() * m_frameBytes) + mask - (MaskBytes * m_image.pixels()) +
+    const std::int64_t held = (1 + prefetch.batchesAhead) * examples;
+    if (m_image.pixels() > 0) {
+        // A mask is scored at its own size, and the one predicted is as large. One that is being decoded counts once.
+        const std::int64_t mask = MaskBytes * m_images.largestEvaluated.pixels();
+        const std::int64_t truth = m_hasMasks ? mask : 0;
+        return (std::min(held, m_mostEvalWindows) * ((ImageBytes * m_image.pixels()) + truth)) + (examples * mask) +
+               (prefetch.threads * (m_decodingBytes - truth));
+    }
+    const std::int64_t each = (evaluatedInputs.longest.front() * m_frameBytes) +
                               (evaluatedTargets.longest.front() * static_cast<std::int64_t>(sizeof(std::int64_t)));
-    return ((1 + prefetch.batchesAhead) * examples * each) + (examples * mask) +
-           (prefetch.threads * (m_decodingBytes - mask));
+    return (held * each) + (prefetch.threads * m_decodingBytes);
 }
 
 std::int64_t InputSizes::sharedBytes(const Prefetch& prefetch) const

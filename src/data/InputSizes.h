@@ -63,7 +63,8 @@ private:
     std::int64_t m_decodingBytes = 0; ///< what preparing one example takes for a moment
     ImageSize m_image;                ///< as the model takes them
     ImageProfile m_images;            ///< as they are in the data
-    bool m_mixes = false;             ///< mixup copies each batch as it is prepared
+    bool m_hasMasks = false;
+    bool m_mixes = false; ///< mixup copies each batch as it is prepared
 };
 
 } // namespace headroom

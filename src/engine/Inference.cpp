@@ -3,9 +3,9 @@
 #include "core/DataSources.h"
 #include "data/OpenDataset.h"
 #include "data/annotations/Hearing.h"
-#include "data/images/TrainedCoding.h"
 #include "engine/DataNotices.h"
 #include "engine/TrainedModel.h"
+#include "engine/model/ImageProcessor.h"
 #include "engine/train/Evaluate.h"
 #include "runs/RunFolder.h"
 
@@ -64,7 +64,7 @@ Options dataOptions(const Options& chosen, const TrainedModel& trained)
         suited.set("multi_label", true);
     }
     if (trained.task().segments) {
-        suited.set("reduce_labels", trained.source.preprocessor.flag("do_reduce_labels", false));
+        suited.set("reduce_labels", reducesLabels(trained.source.preprocessor));
     }
     const std::optional<Options> habits = withRunsHabits(chosen);
     if (!habits && trained.source.task == TaskKind::AudioClassification) {
@@ -123,8 +123,7 @@ Evaluation evaluateModel(const Options& options, Forecaster& forecaster, const S
     if (trained.task().classifies) {
         adoptClasses(dataset, trained);
     } else if (trained.task().segments) {
-        const auto classes = static_cast<int>(trained.classes.size());
-        adoptMaskClasses(dataset, trained.classes, TrainedCoding::read(trained.source.config.json(), classes), options);
+        adoptMaskClasses(dataset, trained.classes, trained.coding(), options);
     }
     dataset.problems.clear();
     trained.load(dataset, TextSetup::Use::Scoring, forecaster, site, job);

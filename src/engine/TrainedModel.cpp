@@ -23,6 +23,10 @@ ModelSource trainedSource(const Options& options, const Job& job)
     if (infoOf(source.task).classifies && source.config.classes().empty()) {
         throw badInput("{} is not a classifier: its config.json has no id2label. Fine-tune it first.", source.name);
     }
+    const std::string architectures = toText(memberOr(source.config.json(), "architectures", Json("Segmentation")));
+    if (infoOf(source.task).segments && architectures.find("Segmentation") == std::string::npos) {
+        throw badInput("{} is not a segmentation model, but an encoder for one. Fine-tune it first.", source.name);
+    }
     if (infoOf(source.task).segments && source.config.classes().size() == 1) {
         throw badInput("{} has one output, a sigmoid, and Headroom needs one for each class. Fine-tune it first.",
                        source.name);
@@ -122,6 +126,13 @@ void TrainedModel::load(Dataset& dataset, TextSetup::Use use, Forecaster& foreca
     loadWeights(model->parameters(), source, HeadPolicy::Require, device, 0, job);
     watch->enter(Phase::Evaluate, forecast.ram.phases.back().owners[Owner::Data]);
     at::set_num_threads(sizes.threads);
+}
+
+TrainedCoding TrainedModel::coding() const
+{
+    TrainedCoding coding = TrainedCoding::read(source.config.json(), static_cast<int>(classes.size()));
+    coding.reducesLabels = reducesLabels(source.preprocessor);
+    return coding;
 }
 
 std::unique_ptr<Classification> TrainedModel::classification() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/images/TrainedCoding.h"
 #include "engine/forecast/Forecaster.h"
 #include "engine/memory/MemoryWatch.h"
 #include "engine/model/ModelSource.h"
@@ -23,6 +24,7 @@ struct TrainedModel {
 
     const TaskInfo& task() const { return infoOf(source.task); }
     std::unique_ptr<Classification> classification() const;
+    TrainedCoding coding() const;
     /// The data set must outlive it.
     BatchLoader loaderOf(const Dataset& dataset) const
     {

@@ -1,5 +1,6 @@
 #include "runs/MaskDestination.h"
 
+#include "image/ImageFile.h"
 #include "runs/Destination.h"
 #include "system/Folders.h"
 
@@ -45,20 +46,41 @@ std::vector<fs::path> namesOf(std::span<const fs::path> images)
     return names;
 }
 
-void checkTargets(std::span<const fs::path> masks, std::span<const fs::path> images, const PredictionInputs& inputs)
+/// So that `b.jpg`, `b.png` and `b.jpg.png` do not lose one of their masks.
+void requireDistinct(std::span<const fs::path> masks, std::span<const fs::path> images)
 {
-    for (const fs::path& input : inputs.paths) {
-        if (fs::is_directory(input) && isWithin(inputs.maskFolder, input)) {
-            throw badInput(
-                "{} lies inside the images' folder, {}, and Headroom never writes there. Choose one outside it.",
-                inputs.maskFolder.string(), input.string());
+    std::map<fs::path, fs::path> owners;
+    for (std::size_t index = 0; index < masks.size(); ++index) {
+        const fs::path& first = owners.try_emplace(masks[index], images[index]).first->second;
+        if (first != images[index] && resolved(first) != resolved(images[index])) {
+            throw badInput("{} and {} would both have the mask {}. Rename one.", first.string(), images[index].string(),
+                           masks[index].filename().string());
         }
     }
-    std::set<fs::path> originals;
-    std::ranges::transform(images, std::inserter(originals, originals.end()), resolved);
+}
+
+void checkTargets(std::span<const fs::path> masks, const PredictionInputs& inputs, bool isOneFile)
+{
+    std::set<fs::path> given;
+    std::ranges::transform(inputs.paths, std::inserter(given, given.end()), resolved);
+    std::set<fs::path> besideImages;
+    for (const fs::path& input : inputs.paths) {
+        if (!isOneFile && !fs::is_directory(input)) {
+            besideImages.insert(resolved(fs::absolute(input).parent_path()));
+        }
+    }
     for (const fs::path& mask : masks) {
-        if (originals.contains(resolved(mask))) {
+        const fs::path real = resolved(mask);
+        if (given.contains(real)) {
             throw badInput("A mask would replace the image {}. Choose another folder.", mask.string());
+        }
+        bool isAmongImages = besideImages.contains(real.parent_path());
+        for (fs::path above = real; above.has_relative_path(); above = above.parent_path()) {
+            isAmongImages = isAmongImages || given.contains(above);
+        }
+        if (isAmongImages) {
+            throw badInput("{} lies inside a folder of the images, and Headroom never writes there. Choose another.",
+                           mask.string());
         }
         if (std::error_code absent; !inputs.overwritesMasks && fs::exists(fs::symlink_status(mask, absent))) {
             throw badInput("{} exists. Choose another folder, or add --overwrite.", mask.string());
@@ -75,7 +97,11 @@ std::vector<fs::path> maskPaths(std::span<const fs::path> images, const Predicti
     }
     const fs::path target = inputs.maskFolder.empty() ? claimNewFolder() : resolved(inputs.maskFolder);
     std::vector<fs::path> masks = namesOf(images);
-    if (target.extension() == ".png" && !fs::is_directory(target)) {
+    const bool isOneFile = hasImageSuffix(inputs.maskFolder.filename().string()) && !fs::is_directory(target);
+    if (isOneFile) {
+        if (target.extension() != ".png" && target.extension() != ".PNG") {
+            throw badInput("A mask is a PNG, so {} cannot be its name.", target.filename().string());
+        }
         if (images.size() > 1) {
             throw badInput("{} names one file, and there are {} images. Name a folder.", target.string(),
                            images.size());
@@ -84,8 +110,9 @@ std::vector<fs::path> maskPaths(std::span<const fs::path> images, const Predicti
     } else {
         std::ranges::for_each(masks, [&](fs::path& mask) { mask = target / mask; });
     }
+    requireDistinct(masks, images);
     if (!inputs.maskFolder.empty()) {
-        checkTargets(masks, images, inputs);
+        checkTargets(masks, inputs, isOneFile);
     }
     makeFolders(masks.front().parent_path());
     return masks;

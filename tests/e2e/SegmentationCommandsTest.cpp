@@ -59,14 +59,26 @@ private Q_SLOTS:
         QVERIFY(fs::exists(run("predict run data/images/val/val0.png --json").json().at("mask").get<std::string>()));
     }
 
-    void whatIsForOtherTasksIsRefused()
+    void whatItCannotDoIsRefused_data()
     {
-        for (const char* line : {"predict run --text hello", "predict run data/images/val --format csv --to out.csv",
-                                 "predict run data/images/val --hop_seconds 1", "train --data data --model small-cnn",
-                                 "train --data demo --model model", "train --data data --metric_for_best_model f1"}) {
-            const Outcome outcome = run(line);
-            QVERIFY2(outcome.exitCode == 2, line);
-        }
+        QTest::addColumn<QString>("words");
+        QTest::newRow("predict run --text hello") << "takes images";
+        QTest::newRow("predict run data/images/val --format csv --to out.csv") << "only audio classifiers";
+        QTest::newRow("predict run data/images/val --hop_seconds 1") << "is for audio classification";
+        QTest::newRow("predict run nothing.png") << "1 input could not be read";
+        QTest::newRow("predict run data/classes.txt") << "1 input could not be read";
+        QTest::newRow("evaluate encoder data") << "is not a segmentation model";
+        QTest::newRow("train --data data --model small-cnn") << "Choose another model (SegFormer)";
+        QTest::newRow("train --data demo --model model") << "does image-segmentation";
+        QTest::newRow("train --data data --metric_for_best_model f1") << "mean_iou";
+    }
+
+    void whatItCannotDoIsRefused()
+    {
+        QFETCH(const QString, words);
+        const Outcome outcome = run(QTest::currentDataTag());
+        EXPECT_EXIT(outcome, 2);
+        QVERIFY2(QString::fromStdString(outcome.err).contains(words), outcome.err.c_str());
     }
 };
 

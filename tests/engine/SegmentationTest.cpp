@@ -16,26 +16,6 @@ namespace fs = std::filesystem;
 namespace headroom::test {
 namespace {
 
-constexpr ImageSize Small{.width = 48, .height = 40};
-
-void writePair(const fs::path& folder, const std::string& name, const std::vector<std::uint32_t>& values)
-{
-    writeImage(folder / "images" / name, shapes(std::hash<std::string>()(name), Small).image);
-    writeMask(folder / "annotations" / name, stripedMask(Small, values));
-}
-
-std::vector<Prediction> predictTo(const fs::path& model, const PredictionInputs& inputs)
-{
-    std::vector<Prediction> predictions;
-    engine().predict(forModel(model), inputs, [&](const Prediction& each) { predictions.push_back(each); }, {});
-    return predictions;
-}
-
-Evaluation evaluate(const fs::path& model, const fs::path& data, const Options& changes = {})
-{
-    return engine().evaluate(forModel(model, Options{{"data", data.string()}}.overriddenBy(changes)), {});
-}
-
 ImageSize inputSizeFor(ImageSize usual, const Options& options = {})
 {
     const DataProfile data{.classes = {"a", "b"},
@@ -150,56 +130,6 @@ private Q_SLOTS:
         QCOMPARE(eventsOf<StepEvent>(holed.folder).size(), 2U);
     }
 
-    void aMaskOf0And255IsTwoClassesOnlyIfItWasInTraining()
-    {
-        const ScratchFolder scratch;
-        const auto trained = [&](const std::string& name, const std::vector<std::uint32_t>& values) {
-            writePair(scratch / name, "a.png", values);
-            writePair(scratch / name, "b.png", values);
-            return RunFolder(
-                       train(tinyImageRun(scratch / (name + "-run"), {{"data", (scratch / name).string()}})).folder)
-                .checkpoint()
-                .folder;
-        };
-        const fs::path binary = trained("binary", {0, 255});
-        const fs::path holed = trained("holed", {0, 1, 255});
-        writePair(scratch / "blank", "a.png", {255});
-        writePair(scratch / "other", "a.png", {0, 1, 2});
-
-        QCOMPARE(evaluate(binary, scratch / "binary").iouByClass.size(), 2U);
-        QVERIFY(evaluate(binary, scratch / "blank").iouByClass.at(1).second.has_value());
-        EXPECT_ERROR(BadInput, "Every pixel of the validation masks is ignored", evaluate(holed, scratch / "blank"));
-        QCOMPARE(evaluate(holed, scratch / "binary").examples, 2);
-        EXPECT_ERROR(BadInput, "the class `2`, which the model does not know", evaluate(holed, scratch / "other"));
-        EXPECT_ERROR(BadInput, "which the model does not know", evaluate(binary, scratch / "holed"));
-    }
-
-    void classesAreMatchedByNameOrElseByNumber()
-    {
-        const ScratchFolder scratch;
-        const fs::path model = segFormerFixture("model");
-        writePair(scratch / "numbered", "a.png", {0, 1, 2});
-        writePair(scratch / "named", "a.png", {2, 0, 1});
-        scratch.write("named/classes.txt", "road\nroof\nfield\n");
-        QCOMPARE(evaluate(model, scratch / "named").metrics, evaluate(model, scratch / "numbered").metrics);
-        scratch.write("named/classes.txt", "road\nroof\nlava\n");
-        EXPECT_ERROR(BadInput, "the class `lava`", evaluate(model, scratch / "named"));
-    }
-
-    void reducedLabelsAreKeptWithTheModel()
-    {
-        const ScratchFolder scratch;
-        writePair(scratch / "data", "a.png", {0, 1, 2, 3});
-        writePair(scratch / "data", "b.png", {3, 2, 1, 0});
-        const RunSummary run =
-            train(tinyImageRun(scratch / "run", {{"data", (scratch / "data").string()}, {"reduce_labels", true}}));
-        const fs::path model = RunFolder(run.folder).checkpoint().folder;
-        QCOMPARE(readJsonFile(model / "preprocessor_config.json").at("do_reduce_labels"), true);
-        QCOMPARE(readJsonFile(model / "config.json").at("id2label").size(), 3U);
-        QCOMPARE(evaluate(model, scratch / "data").metrics,
-                 evaluate(model, scratch / "data", {{"reduce_labels", true}}).metrics);
-    }
-
     void theInputFollowsTheDataUpToTheModelsOwnSize()
     {
         const auto size = [](int width, int height) { return ImageSize{.width = width, .height = height}; };
@@ -208,32 +138,6 @@ private Q_SLOTS:
         QCOMPARE(inputSizeFor(size(100, 9)), size(100, 32));
         QCOMPARE(inputSizeFor(size(480, 360), {{"image_size", 96}}), size(96, 96));
         QCOMPARE(inputSizeFor(size(480, 360), {{"preset", "segmentation"}}), size(1024, 1024));
-    }
-
-    void masksReplaceNothingUnasked()
-    {
-        const ScratchFolder scratch;
-        const fs::path model = segFormerFixture("model");
-        for (const char* name : {"in/a.png", "in/a.jpg", "in/deep/a.png"}) {
-            writeImage(scratch / name, plainImage(Small));
-        }
-        scratch.write("in/broken.png", "no picture");
-        const PredictionInputs inputs{.paths = {scratch / "in"}, .maskFolder = scratch / "out"};
-        QCOMPARE(std::ranges::count(predictTo(model, inputs), "", &Prediction::error), 3);
-        for (const char* name : {"out/a.png.png", "out/a.jpg.png", "out/deep/a.png"}) {
-            QCOMPARE(labelsIn(scratch / name).sizes().vec(), (Shape{Small.height, Small.width}));
-        }
-        EXPECT_ERROR(BadInput, "add --overwrite", predictTo(model, inputs));
-        EXPECT_ERROR(BadInput, "lies inside",
-                     predictTo(model, {.paths = inputs.paths, .maskFolder = scratch / "in/masks"}));
-        EXPECT_ERROR(
-            BadInput, "would replace the image",
-            predictTo(model, {.paths = {scratch / "in/a.png"}, .maskFolder = scratch / "in", .overwritesMasks = true}));
-
-        const PredictionInputs one{.paths = {scratch / "in/a.png"}};
-        QCOMPARE_NE(predictTo(model, one).at(0).mask, predictTo(model, one).at(0).mask);
-        QCOMPARE(predictTo(model, {.paths = one.paths, .maskFolder = scratch / "one.png"}).at(0).mask.filename(),
-                 "one.png");
     }
 
     void aRehearsalTakesWhatTheRealThingDoes_data()

@@ -14,7 +14,7 @@ namespace {
 fs::path saved(const SequenceCase& loaded, const fs::path& folder)
 {
     fs::create_directories(folder);
-    saveModel(*loaded.model, loaded.source.config, loaded.source.config.classes(), {}, {}, folder);
+    saveModel(*loaded.model, loaded.source.config, loaded.source.config.classes(), {}, std::nullopt, folder);
     return folder;
 }
 

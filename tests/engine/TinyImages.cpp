@@ -6,6 +6,7 @@
 #include "image/Resize.h"
 #include "tests/support/FileContent.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Pictures.h"
 
 #include <ATen/ATen.h>
 
@@ -34,6 +35,17 @@ Options tinyImageRun(const fs::path& output, const Options& changes)
     Options options =
         tinyRun(segFormerFixture("model"), output, {{"data", segFormerFixture("data").string()}, {"augment", false}});
     return options.overriddenBy(changes);
+}
+
+void writePair(const fs::path& folder, const std::string& name, const std::vector<std::uint32_t>& values)
+{
+    writeImage(folder / "images" / name, shapes(std::hash<std::string>()(name), Small).image);
+    writeMask(folder / "annotations" / name, stripedMask(Small, values));
+}
+
+Evaluation evaluate(const fs::path& model, const fs::path& data, const Options& changes)
+{
+    return engine().evaluate(forModel(model, Options{{"data", data.string()}}.overriddenBy(changes)), {});
 }
 
 DeclaredSegFormer::DeclaredSegFormer(const std::string& name, std::int64_t classes, const Json& configChanges)

@@ -11,6 +11,13 @@ std::filesystem::path segFormerFixture(std::string_view name);
 /// For training the tiny SegFormer on its own data, as tinyRun().
 Options tinyImageRun(const std::filesystem::path& output, const Options& changes = {});
 
+inline constexpr ImageSize Small{.width = 48, .height = 40};
+
+/// Under `folder`, a Small image that follows from its name, and a mask that is stripes of these values.
+void writePair(const std::filesystem::path& folder, const std::string& name, const std::vector<std::uint32_t>& values);
+
+Evaluation evaluate(const std::filesystem::path& model, const std::filesystem::path& data, const Options& changes = {});
+
 /// A SegFormer and its task, with no weights yet.
 struct DeclaredSegFormer {
     /// `configChanges` are applied to the model's config.

@@ -106,7 +106,7 @@ fs::path tinyTextModel(const QString& name, const ScratchFolder& scratch, const 
     request.classes = std::ssize(classes);
     const auto model = buildForTask(*source.family, request);
     initializeWeights(model->parameters(), at::kCPU, 1);
-    saveModel(*model, source.config, classes, {}, {}, folder);
+    saveModel(*model, source.config, classes, {}, std::nullopt, folder);
     return folder;
 }
 

@@ -19,6 +19,7 @@ struct TrainedCoding {
 
     std::map<std::uint32_t, PixelLabel> labelOfValue;
     std::vector<Rgb> colours;
+    bool reducesLabels = false; ///< this alone is kept by its preprocessor
 };
 
 /// Makes the data's masks give a model's ids for their classes: by name, else by value. `options` are those that the

@@ -125,6 +125,7 @@ public:
     explicit SegFormer(const ModelRequest& request)
         : m_config(mixConfigOf(request.config))
         , m_recipe(imageRecipeFor(request))
+        , m_processor(describeProcessor(m_recipe, request.options, "SegformerImageProcessor"))
         , m_encoder(root() / "segformer.encoder", m_config)
         , m_head(root().as(Parameter::Part::Head) / "decode_head", request, m_config)
     {
@@ -145,12 +146,13 @@ public:
     {
         return {.architecture = "SegformerForSemanticSegmentation",
                 .configChanges = {{"reshape_last_stage", true}},
-                .preprocessor = describeProcessor(m_recipe, "SegformerImageProcessor")};
+                .preprocessor = m_processor};
     }
 
 private:
     MixConfig m_config;
     ImageRecipe m_recipe;
+    Json m_processor;
     MixTransformer m_encoder;
     DecodeHead m_head;
 };

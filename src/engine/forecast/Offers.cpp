@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "engine/Devices.h"
+#include "engine/model/ImageProcessor.h"
 
 #include <algorithm>
 #include <cmath>
@@ -71,12 +72,11 @@ void addHalvings(Ideas& ideas, const RunSetup& setup, const Forecast& forecast, 
 
 void addSmallerImages(Ideas& ideas, const RunSetup& setup, const OfferPricer& price)
 {
-    constexpr std::int64_t Step = 32;
     const auto side = std::llround(std::sqrt(static_cast<double>(setup.model->imageRecipe().size.pixels())));
-    for (std::int64_t steps = side * 3 / 4 / Step; steps >= 2; steps = steps * 3 / 4) {
-        if (const Options changes{{"image_size", steps * Step}}; price(changes).fits) {
+    for (std::int64_t steps = side * 3 / 4 / ImageStep; steps >= 2; steps = steps * 3 / 4) {
+        if (const Options changes{{"image_size", steps * ImageStep}}; price(changes).fits) {
             ideas.push_back(
-                {.name = "shorter", .title = fmt::format("Images of {0}x{0}", steps * Step), .changes = changes});
+                {.name = "shorter", .title = fmt::format("Images of {0}x{0}", steps * ImageStep), .changes = changes});
             break;
         }
     }

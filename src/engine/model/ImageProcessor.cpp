@@ -7,16 +7,17 @@ namespace headroom {
 namespace {
 
 constexpr int UsualSide = 512;
-/// The stride of a whole encoder, and so the least that an image can measure.
-constexpr int Step = 32;
 constexpr std::int64_t LongestSide = 16'384;
 
 using Channels = std::array<double, 3>;
 
-/// Old files give one number, and new ones a height and a width.
+/// Old files give one number or two, and new ones a height and a width.
 ImageSize ownSize(const ModelConfig& preprocessor)
 {
-    const Json size = memberOr(preprocessor.json(), "size", Json(UsualSide));
+    Json size = memberOr(preprocessor.json(), "size", Json(UsualSide));
+    if (size.is_array() && size.size() == 2) {
+        size = {{"height", size[0]}, {"width", size[1]}};
+    }
     const auto side = [&](const char* name) {
         const Json value = size.is_object() ? memberOr(size, name, Json()) : size;
         if (!value.is_number_integer() || value < 1 || value > LongestSide) {
@@ -32,7 +33,8 @@ ImageSize shrunk(ImageSize size, ImageSize most)
 {
     const double scale = std::sqrt(static_cast<double>(most.pixels()) / static_cast<double>(size.pixels()));
     const auto side = [scale](int pixels) {
-        return std::max(scale < 1 ? Step * static_cast<int>(std::lround(pixels * scale / Step)) : pixels, Step);
+        return std::max(scale < 1 ? ImageStep * static_cast<int>(std::lround(pixels * scale / ImageStep)) : pixels,
+                        ImageStep);
     };
     return {.width = side(size.width), .height = side(size.height)};
 }
@@ -68,6 +70,11 @@ bool statesImageSize(const ModelConfig& preprocessor)
     return preprocessor.has("size") && preprocessor.flag("do_resize", true);
 }
 
+bool reducesLabels(const ModelConfig& preprocessor)
+{
+    return preprocessor.flag("do_reduce_labels", preprocessor.flag("reduce_labels", false)); // as old files spell it
+}
+
 ImageRecipe imageRecipeFor(const ModelRequest& request)
 {
     const ModelConfig& saved = request.preprocessor;
@@ -89,7 +96,7 @@ ImageRecipe imageRecipeFor(const ModelRequest& request)
     return recipe;
 }
 
-Json describeProcessor(const ImageRecipe& recipe, std::string_view type)
+Json describeProcessor(const ImageRecipe& recipe, const Options& options, std::string_view type)
 {
     constexpr int Bilinear = 2; // Pillow's number for it
     return {{"image_processor_type", type},
@@ -100,7 +107,8 @@ Json describeProcessor(const ImageRecipe& recipe, std::string_view type)
             {"rescale_factor", 1.0 / 255},
             {"do_normalize", true},
             {"image_mean", recipe.mean},
-            {"image_std", recipe.deviation}};
+            {"image_std", recipe.deviation},
+            {"do_reduce_labels", options.optionalFlag("reduce_labels").value_or(false)}};
 }
 
 } // namespace headroom

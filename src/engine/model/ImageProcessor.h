@@ -8,12 +8,18 @@
 
 namespace headroom {
 
+/// The stride of a whole encoder, in pixels, and so the least that an image can measure.
+inline constexpr int ImageStep = 32;
+
 /// Whether it resizes every image to a size that it names.
 bool statesImageSize(const ModelConfig& preprocessor);
+
+bool reducesLabels(const ModelConfig& preprocessor);
 
 /// The size is `image_size`, else follows the request's images if it has any, else is the model's own.
 ImageRecipe imageRecipeFor(const ModelRequest& request);
 
-Json describeProcessor(const ImageRecipe& recipe, std::string_view type);
+/// `options` are those that the model is trained with.
+Json describeProcessor(const ImageRecipe& recipe, const Options& options, std::string_view type);
 
 } // namespace headroom

@@ -63,7 +63,7 @@ Json savedConfig(Json config, const ModelDescription& description, const std::ve
 }
 
 void saveModel(const Model& model, const ModelConfig& config, const std::vector<std::string>& classes,
-               const LabelRules& rules, const Options& options, const std::filesystem::path& folder)
+               const LabelRules& rules, std::optional<std::int64_t> channel, const std::filesystem::path& folder)
 {
     ModelDescription description = model.describe();
     Json saved = savedConfig(config.json(), description, classes, rules);
@@ -75,9 +75,7 @@ void saveModel(const Model& model, const ModelConfig& config, const std::vector<
     writeFileAtomically(folder / "config.json", toText(saved, 2) + '\n');
     if (Json& preprocessor = description.preprocessor; !preprocessor.is_null()) {
         preprocessor.erase("channel");
-        if (dynamic_cast<const Segmenter*>(&model) != nullptr) {
-            preprocessor["do_reduce_labels"] = options.optionalFlag("reduce_labels").value_or(false);
-        } else if (const std::optional<std::int64_t> channel = options.optionalInteger("channel")) {
+        if (channel) {
             preprocessor["channel"] = *channel;
         }
         writeFileAtomically(folder / "preprocessor_config.json", toText(preprocessor, 2) + '\n');

@@ -3,7 +3,9 @@
 #include "engine/model/ModelSource.h"
 #include "metrics/LabelRules.h"
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,9 +16,9 @@ Json savedConfig(Json config, const ModelDescription& description, const std::ve
                  const LabelRules& rules);
 
 /// Writes config.json, preprocessor_config.json and model.safetensors as Transformers reads them, adapters merged.
-/// `classes` is empty for a model that writes. Of `options`, it keeps those that say how sound and masks are read.
+/// `classes` is empty for a model that writes.
 void saveModel(const Model& model, const ModelConfig& config, const std::vector<std::string>& classes,
-               const LabelRules& rules, const Options& options, const std::filesystem::path& folder);
+               const LabelRules& rules, std::optional<std::int64_t> channel, const std::filesystem::path& folder);
 
 /// For a task that has texts: `config` with the options that say how the model is fed, to be given to saveModel().
 ModelConfig withTextOptions(const ModelConfig& config, const Options& options);

@@ -1,4 +1,3 @@
-#include "data/images/TrainedCoding.h"
 #include "engine/predict/Predictors.h"
 #include "engine/tasks/Segmentation.h"
 #include "formats/AtomicWrite.h"
@@ -33,9 +32,8 @@ std::vector<std::pair<std::string, double>> sharesOf(const Mask& mask, const std
 
 std::vector<Rgb> coloursOf(const TrainedModel& trained)
 {
-    const auto classes = static_cast<int>(trained.classes.size());
-    std::vector<Rgb> own = TrainedCoding::read(trained.source.config.json(), classes).colours;
-    return own.empty() ? classColours(classes) : own;
+    const std::vector<Rgb> own = trained.coding().colours;
+    return own.empty() ? classColours(static_cast<int>(trained.classes.size())) : own;
 }
 
 } // namespace
@@ -61,7 +59,8 @@ void predictMasks(const TrainedModel& trained, const Dataset& dataset, const Pre
             continue;
         }
         job.report({.activity = "Predicting", .done = examples.front().row, .total = std::ssize(dataset.entries)});
-        const std::vector<Mask> masks = task.segment(examples).masks;
+        const Segmentation::Outcome outcome = task.segment(examples);
+        const std::vector<Mask>& masks = outcome.masks;
         for (std::size_t index = 0; index < masks.size(); ++index) {
             const fs::path& file = files[examples[index].row];
             createFolder(file.parent_path());

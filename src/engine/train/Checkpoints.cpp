@@ -104,7 +104,8 @@ void writeCheckpoint(const fs::path& folder, const RunSetup& setup, const Datase
     StagedFolder staged(folder);
     fs::create_directories(staged.path() / TrainingStateFolder);
     const LabelRules rules = labelRulesOf(setup, dataset, state);
-    saveModel(*setup.model, configOf(setup, dataset), dataset.classes, rules, setup.options, staged.path());
+    saveModel(*setup.model, configOf(setup, dataset), dataset.classes, rules, setup.options.optionalInteger("channel"),
+              staged.path());
     if (const auto& tokenizer = setup.request.text.tokenizer) {
         tokenizer->save(staged.path());
     }

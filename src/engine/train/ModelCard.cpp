@@ -86,7 +86,8 @@ std::string scoreTable(const Dataset& dataset, const Scores& scores, const Label
 std::string tableOfOptions(const RunSetup& setup)
 {
     using enum OptionGroup;
-    const Options options = setup.options.overriddenBy(setup.text.settled);
+    Options options = setup.options.overriddenBy(setup.text.settled);
+    options.unset("threads");
     std::string table = "| option | value |\n| --- | --- |\n";
     for (const OptionSpec& spec : optionTable()) {
         const Json& value = options.value(spec.name);
@@ -94,7 +95,7 @@ std::string tableOfOptions(const RunSetup& setup)
                             spec.name == "method" ||
                             (spec.group != Data && spec.group != Evaluation && value != spec.fallback);
         if (isTold && !value.is_null() && spec.appliesTo(setup.data.task) && spec.type != OptionType::Path &&
-            spec.name != "model") {
+            spec.name != "model" && !(spec.name == "num_train_epochs" && options.isSet("max_steps"))) {
             table += fmt::format("| `{}` | {} |\n", spec.name,
                                  escaped(value.is_string() ? value.get<std::string>() : toText(value)));
         }

@@ -5,6 +5,7 @@
 #include "data/ClipReader.h"
 #include "data/annotations/Hearing.h"
 #include "engine/Devices.h"
+#include "engine/model/ImageProcessor.h"
 #include "engine/train/Schedule.h"
 
 #include <fmt/ranges.h>
@@ -68,6 +69,10 @@ std::vector<Notice> warningsAbout(const RunSetup& setup)
            "The band is fixed",
            fmt::format("{} hears {} Hz audio. sample_rate, min_frequency and max_frequency are for ResNets.",
                        setup.source.title, recipe.sampleRate));
+    warnIf(reducesLabels(setup.source.preprocessor) && !options.isSet("reduce_labels") && !setup.startsFromScratch(),
+           "The model was trained on reduced labels",
+           "In its masks, 0 was ignored and 1 was the first class. Set reduce_labels to true if these are like them, "
+           "and else to false.");
     warnIf(setup.plan.patience > 0 && !setup.plan.evaluates(), "No early stop",
            "early_stopping_patience needs evaluation, and this run has none.");
     warnIf(options.text("method") != "full" && setup.startsFromScratch(), "The backbone stays random",
