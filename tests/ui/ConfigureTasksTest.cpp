@@ -1,9 +1,11 @@
 #include "runs/RunFolder.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Pictures.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/DataDesk.h"
 #include "tests/ui/ScriptedEngine.h"
+#include "ui/pages/configure/ImagePreview.h"
 #include "ui/shell/MainWindow.h"
 #include "ui/widgets/KeyFigure.h"
 
@@ -37,6 +39,7 @@ private Q_SLOTS:
         m_folder.write("tickets.csv", tickets);
         m_folder.write("phrases/train.en", english);
         m_folder.write("phrases/train.de", german);
+        writeShapes(m_folder / "shapes", {.width = 96, .height = 64}, 10, 3);
     }
 
     void init()
@@ -97,6 +100,83 @@ private Q_SLOTS:
         QVERIFY(click(*m_window, "section-text"));
         QVERIFY(isUsable(*m_window, "max_length") && isUsable(*m_window, "source_lang"));
         saveScreenshots("configure-speech");
+    }
+
+    void imagesGetTheirOwnModelsOptionsAndJob()
+    {
+        QVERIFY(configure(m_folder / "shapes", "Image segmentation on"));
+        QCOMPARE(models(), "[SegFormer b0], SegFormer b2");
+        QCOMPARE(placeholder("image_size"), "Auto: 96×64");
+        QVERIFY(!isUsable(*m_window, "max_seconds") && !isUsable(*m_window, "max_length"));
+        QCOMPARE(titlesIn(*child<QComboBox>(*m_window, "metric_for_best_model").view()),
+                 (QStringList{"Pixel accuracy", "Mean IoU", "Mean IoU per image", "Loss"}));
+        QVERIFY(click(*m_window, "model-mit-b2"));
+        QTest::keyClick(&child(*m_window, "image_size"), Qt::Key_Up);
+        QCOMPARE(flagsAfterData(), "--image_size 128 --model nvidia/mit-b2");
+
+        QVERIFY(click(*m_window, "referenceJobs"));
+        const QList<QAction*> jobs = QApplication::activePopupWidget()->actions();
+        QCOMPARE(std::ranges::count_if(jobs, &QAction::isVisible), 1);
+        pickFromMenu(4);
+        QCOMPARE(flagsAfterData(), "--preset segmentation");
+        QVERIFY(configure(m_folder / "phrases", "Text to text on"));
+        QCOMPARE(models(), "[T5 small], NLLB 600M");
+    }
+
+    void thePreviewOfImagesFollowsTheSizeAndTheAugmentation()
+    {
+        QVERIFY(configure(m_folder / "shapes", "Image segmentation on"));
+        const auto& tiles = child<ImagePreview>(*m_window, "imagePreview").tiles();
+        QVERIFY(waitFor([&] { return tiles.size() == 8; }));
+        QCOMPARE(tiles[0].caption + ' ' + tiles[1].caption, "train-002.png Augmented");
+        QVERIFY(tiles[1].picture != tiles[0].picture && tiles[1].picture != tiles[2].picture);
+        QVERIFY(click(*m_window, "section-augmentation"));
+        QVERIFY(!isUsable(*m_window, "augment_noise"));
+        saveScreenshots("configure-images");
+
+        QVERIFY(enter(*m_window, "augment_scale", "0") && enter(*m_window, "augment_color", "0"));
+        QVERIFY(enter(*m_window, "augment_flip", "1"));
+        QVERIFY(
+            waitFor([&] { return tiles[3].picture == tiles[0].picture.transformed(QTransform::fromScale(-1, 1)); }));
+
+        pick(child<QComboBox>(*m_window, "augment"), "No");
+        QVERIFY(enter(*m_window, "image_size", "48"));
+        QVERIFY(waitFor([&] { return tiles[0].picture.size() == QSize(48, 48); }));
+        QCOMPARE(tiles[1].caption, "train-001.png");
+        QVERIFY(!isUsable(*m_window, "augment_flip"));
+    }
+
+    void aClassifierLeftOverDoesNotDecideTheTask_data()
+    {
+        QTest::addColumn<QString>("card");
+        QTest::newRow("a model") << "model-ast";
+        QTest::newRow("a preset that names one") << "referenceJobs";
+    }
+
+    void aClassifierLeftOverDoesNotDecideTheTask()
+    {
+        QFETCH(const QString, card);
+        std::string table = "file,sentence,speaker\n";
+        for (int row = 0; row < 20; ++row) {
+            writeSound(m_folder / fmt::format("read/ana-{}.wav", row), {tone(200 + (90 * row), 0.5)});
+            table += fmt::format("ana-{0}.wav,this is tone number {0},s{1}\n", row, row % 5);
+        }
+        m_folder.write("read/metadata.csv", table);
+        QVERIFY(configure("demo", "Audio classification on"));
+        QVERIFY(click(*m_window, card));
+        if (card == "referenceJobs") {
+            pickFromMenu(0);
+        }
+        QVERIFY(configure(m_folder / "read", "Speech recognition on"));
+        QCOMPARE(models(), "wav2vec2 base, [Whisper tiny]");
+    }
+
+    void aDroppedPresetNoLongerShapesTheData()
+    {
+        QVERIFY(configure("demo", "Audio classification on"));
+        QVERIFY(click(*m_window, "referenceJobs"));
+        pickFromMenu(1); // which holds nothing out
+        QVERIFY(configure(m_folder / "phrases", "Text to text on phrases · 16 train, 4 validation"));
     }
 
     void otherDataDropsWhatCannotServeIt()

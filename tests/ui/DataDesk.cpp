@@ -83,7 +83,9 @@ void DataDesk::open(const std::filesystem::path& source)
     m_draft->openData(toQString(source.string()));
     QVERIFY(waitFor([&] { return m_draft->dataState() != Draft::DataState::Loading; }));
     QVERIFY2(isReady(), qPrintable(m_draft->dataError()));
-    QTRY_VERIFY(!rows().isEmpty() && text("clipFacts").contains("peak"));
+    const bool segments = infoOf(m_draft->task()).segments;
+    QTRY_VERIFY(!rows().isEmpty() &&
+                (segments ? text("imageFacts").contains("class") : text("clipFacts").contains("peak")));
 }
 
 void DataDesk::chooseProblem(const QString& title)

@@ -84,7 +84,13 @@ RunOutline ScriptedEngine::outline(const Options& options, const DataProfile& da
                        .checkpointsAtOnce = 3,
                        .forecast = {.ram = {.phases = {PhasePeak{}}, .budgetBytes = 1 << 30, .totalBytes = 1 << 30}},
                        .task = data.task};
-    addTexts(outline);
+    if (infoOf(data.task).segments) {
+        const auto side = static_cast<int>(resolved.optionalInteger("image_size").value_or(0));
+        outline.recipe = {};
+        outline.image.size = side > 0 ? ImageSize{.width = side, .height = side} : data.images.usual;
+    } else {
+        addTexts(outline);
+    }
     return outline;
 }
 

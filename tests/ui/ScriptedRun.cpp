@@ -21,8 +21,11 @@ constexpr int ClipsPerClass = 8;
 /// Before training, and after each epoch.
 constexpr std::array Mistakes{71, 36, 18, 12, 9, 8, 6, 7, 5, 6, 6};
 /// Of the model and the data, by task.
-constexpr auto Titles = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"AST", "ESC-10"}, {"Whisper tiny", "dictation"}, {"BERT base", "tickets"}, {"T5 small", "phrases"}});
+constexpr auto Titles = std::to_array<std::pair<std::string_view, std::string_view>>({{"AST", "ESC-10"},
+                                                                                      {"Whisper tiny", "dictation"},
+                                                                                      {"BERT base", "tickets"},
+                                                                                      {"T5 small", "phrases"},
+                                                                                      {"SegFormer b0", "streets"}});
 
 /// The clips go wrong in this order: two of class 6, one each of classes 1, 4, 9, 3, and then the rest in turn.
 std::vector<int> mistakesByClass(int mistakes, int classes)
@@ -76,9 +79,8 @@ ScriptedRun::ScriptedRun(const RunFolder& folder, Script script)
 void ScriptedRun::start(bool resumed)
 {
     m_writer->writeSummary(m_summary);
-    const bool classifies = infoOf(m_script.task).classifies;
-    const std::int64_t heldOut =
-        classifies ? ClipsPerClass * std::ssize(m_script.classes) : std::ssize(m_script.outputs);
+    const std::int64_t heldOut = infoOf(m_script.task).hasClasses() ? ClipsPerClass * std::ssize(m_script.classes)
+                                                                    : std::ssize(m_script.outputs);
     const auto& titles = Titles.at(static_cast<std::size_t>(m_script.task));
     log(StartEvent{.resumed = resumed,
                    .totalSteps = TotalSteps,
@@ -164,6 +166,10 @@ Scores ScriptedRun::evaluate()
     Scores scores;
     if (infoOf(m_script.task).classifies) {
         scores = m_script.multiLabel ? scoreSeveralLabels(wrong, file) : scoreOneLabel(wrong, file);
+    } else if (infoOf(m_script.task).segments) {
+        scores = {{"mean_iou", 0.8 - (mistakes / 100.0)},
+                  {"mean_iou_per_image", 0.75 - (mistakes / 100.0)},
+                  {"accuracy", 1 - (mistakes / 100.0)}};
     } else {
         scores = scoreOutputs(mistakes, file);
     }

@@ -28,7 +28,7 @@ struct Script {
 ///
 /// A run is ten epochs of ten steps, each epoch evaluated on eight clips a class and saved. The mistakes fall to five,
 /// at step 80, the best, and end at six. Three checkpoints are kept. A model that writes goes from a WER of 142% to
-/// 10%, or from a BLEU of 4.5 to 37.5.
+/// 10%, or from a BLEU of 4.5 to 37.5. One that segments goes from a mean IoU of 9% to 75%, and keeps no masks.
 class ScriptedRun {
 public:
     static constexpr std::int64_t TotalSteps = 100;

@@ -46,6 +46,7 @@ PictureView::PictureView(QWidget* parent)
 void PictureView::setPicture(QImage picture)
 {
     m_picture = std::move(picture);
+    m_shrunk = {};
     update();
 }
 
@@ -143,6 +144,19 @@ QSize PictureView::minimumSizeHint() const
     return {48, 48};
 }
 
+const QImage& PictureView::pictureToDraw()
+{
+    // A painter reads only four pixels for each that it draws, so fine patterns would shimmer.
+    const QSize shown = (pictureRect().size() * devicePixelRatio()).toSize().expandedTo({1, 1});
+    if (2 * shown.width() > m_picture.width()) {
+        return m_picture;
+    }
+    if (m_shrunk.size() != shown) {
+        m_shrunk = m_picture.scaled(shown, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    }
+    return m_shrunk;
+}
+
 void PictureView::paintEvent(QPaintEvent* /*event*/)
 {
     const QRect shown = pictureRect().toRect() & rect();
@@ -153,11 +167,12 @@ void PictureView::paintEvent(QPaintEvent* /*event*/)
     QImage canvas(shown.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
     canvas.fill(theme::color(ColorRole::Control));
     {
-        const QRectF source = QTransform::fromScale(m_picture.width(), m_picture.height()).mapRect(part);
+        const QImage& drawn = pictureToDraw();
+        const QRectF source = QTransform::fromScale(drawn.width(), drawn.height()).mapRect(part);
         QPainter layers(&canvas);
         // From close up, sharp pixels show where a mask's edge lies.
         layers.setRenderHint(QPainter::SmoothPixmapTransform, shown.width() < 6 * source.width());
-        layers.drawImage(canvas.rect(), m_picture, source);
+        layers.drawImage(canvas.rect(), drawn, source);
         layers.drawImage(0, 0, maskLayer(m_mask, part, canvas.size(), m_classes.colours, m_overlay));
     }
     QPainter painter(this);

@@ -55,10 +55,13 @@ private:
     QSizeF fittedSize() const;
     /// The place in the picture that lies at a point of this widget.
     QPointF placeAt(QPointF point) const;
+    /// The picture, or a copy averaged down to the size at which it is shown.
+    const QImage& pictureToDraw();
     void panBy(QPointF pixels);
     void paintPointed(QPainter& painter, const QRect& shown, PixelLabel label) const;
 
     QImage m_picture;
+    QImage m_shrunk;
     Mask m_mask;
     PixelClasses m_classes;
     Overlay m_overlay;

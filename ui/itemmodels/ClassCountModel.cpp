@@ -1,13 +1,17 @@
 #include "ui/itemmodels/ClassCountModel.h"
 
+#include "data/images/ImageData.h"
+#include "ui/images/Pictures.h"
 #include "ui/state/Strings.h"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 namespace headroom {
 
-void ClassCountModel::setClasses(const std::vector<std::string>& names, const DataSummary& summary)
+void ClassCountModel::setClasses(const std::vector<std::string>& names, const DataSummary& summary,
+                                 const ImageData* images)
 {
     beginResetModel();
     m_names = {tr("All classes")};
@@ -19,7 +23,26 @@ void ClassCountModel::setClasses(const std::vector<std::string>& names, const Da
     const auto totals = m_counts | std::views::drop(1) | std::views::transform(totalOf);
     m_smallest = totals.empty() ? 0 : std::ranges::min(totals);
     m_largest = totals.empty() ? 0 : std::ranges::max(totals);
+    setPixels(images);
     endResetModel();
+}
+
+void ClassCountModel::setPixels(const ImageData* images)
+{
+    m_colours.clear();
+    m_pixelShares.clear();
+    if (images == nullptr) {
+        return;
+    }
+    m_colours = images->colours;
+    for (std::size_t label = 0; label < m_colours.size(); ++label) {
+        m_pixelShares.push_back(
+            static_cast<double>(images->trainPixels.at(label) + images->validationPixels.at(label)));
+    }
+    const double all = std::max(1.0, std::reduce(m_pixelShares.begin(), m_pixelShares.end()));
+    for (double& share : m_pixelShares) {
+        share /= all;
+    }
 }
 
 std::optional<int> ClassCountModel::labelAt(int row)
@@ -58,9 +81,18 @@ QVariant ClassCountModel::data(const QModelIndex& index, int role) const
     }
     const QString& name = m_names.at(index.row());
     const auto [train, validation, unused] = countsAt(index.row());
-    const QString counts = tr("%L1 to train on, %L2 held out").arg(train).arg(validation) +
-                           (unused > 0 ? tr(", %L1 not used").arg(unused) : QString());
+    QString counts = tr("%L1 to train on, %L2 held out").arg(train).arg(validation) +
+                     (unused > 0 ? tr(", %L1 not used").arg(unused) : QString());
+    const int label = labelAt(index.row()).value_or(-1);
+    const bool hasPixels = label >= 0 && label < std::ssize(m_pixelShares);
+    if (hasPixels) {
+        counts = tr("%1 of the pixels; of its images, %2").arg(formatShare(m_pixelShares[label]), counts);
+    }
     switch (role) {
+    case Qt::DecorationRole:
+        return hasPixels ? QVariant(toQColor(m_colours[label])) : QVariant();
+    case PixelShareRole:
+        return hasPixels ? QVariant(m_pixelShares[label]) : QVariant();
     case Qt::DisplayRole:
         return name;
     case Qt::ToolTipRole:

@@ -31,6 +31,14 @@ bool comesBefore(const Entry& left, const Entry& right, ClipKey key)
     return NaturalOrder{}(fileNameOf(left), fileNameOf(right));
 }
 
+bool imageComesBefore(const Entry& left, const Entry& right, ClipKey key)
+{
+    if (key == ClipKey::Class && left.otherLabels.size() != right.otherLabels.size()) {
+        return left.otherLabels.size() < right.otherLabels.size();
+    }
+    return key == ClipKey::Length ? left.image.pixels() < right.image.pixels() : comesBefore(left, right, key);
+}
+
 /// `less` compares two entries by their numbers.
 std::vector<int> sortedBy(const ClipQuery& query, const auto& less, const Job& job)
 {
@@ -60,19 +68,19 @@ std::vector<int> sortedByTexts(const ClipQuery& query, const auto& keyOf, const 
 std::vector<int> sortedEntries(const ClipQuery& query, const Job& job)
 {
     const TaskInfo& task = infoOf(query.dataset->task);
-    if (query.key == ClipKey::Name && !task.hears) {
+    if (query.key == ClipKey::Name && task.reads()) {
         return sortedBy(query, std::less(), job);
     }
-    if (query.key == ClipKey::Length && !task.hears) {
+    if (query.key == ClipKey::Length && task.reads()) {
         return sortedByTexts(query, [](const Texts& texts) { return characterCount(texts); }, job);
     }
-    if (query.key == ClipKey::Class && !task.classifies) {
+    if (query.key == ClipKey::Class && task.writes()) {
         const auto beginning = [](const Texts& texts) { return toQString(texts.target.substr(0, 48)).toCaseFolded(); };
         return sortedByTexts(query, beginning, job);
     }
     const std::vector<Entry>& entries = query.dataset->entries;
-    return sortedBy(
-        query, [&](int left, int right) { return comesBefore(entries[left], entries[right], query.key); }, job);
+    const auto before = task.segments ? imageComesBefore : comesBefore;
+    return sortedBy(query, [&](int left, int right) { return before(entries[left], entries[right], query.key); }, job);
 }
 
 /// A text's file and split are left out, or "train" would find every line of train.en.
@@ -81,7 +89,7 @@ QString searchedIn(const Dataset& dataset, std::int64_t row)
     const Entry& entry = dataset.entries[row];
     const Texts texts = dataset.textsOf(row);
     const std::string facts =
-        infoOf(dataset.task).hears ? entry.id + ' ' + entry.splitName + ' ' + entry.group : texts.input;
+        infoOf(dataset.task).reads() ? texts.input : entry.id + ' ' + entry.splitName + ' ' + entry.group;
     const QString all = toQString(facts + ' ' + texts.target + ' ') + classNameOf(dataset, entry);
     return all.normalized(QString::NormalizationForm_C);
 }
@@ -171,9 +179,14 @@ QString clipNameOf(const Entry& entry)
              QString::number(std::round(originOf(entry) * 1000) / 1000, 'g', 9));
 }
 
+QString sizeText(ImageSize size)
+{
+    return QString("%1×%2").arg(size.width).arg(size.height);
+}
+
 QString inputTitle(TaskKind task)
 {
-    if (infoOf(task).hears) {
+    if (!infoOf(task).reads()) {
         return QObject::tr("File");
     }
     return infoOf(task).classifies ? QObject::tr("Text") : QObject::tr("Input");
@@ -184,6 +197,9 @@ QString targetTitle(TaskKind task)
     if (infoOf(task).classifies) {
         return QObject::tr("Label");
     }
+    if (infoOf(task).segments) {
+        return QObject::tr("Mask");
+    }
     return infoOf(task).hears ? QObject::tr("Transcript") : QObject::tr("Target");
 }
 
@@ -191,7 +207,7 @@ QString classNameOf(const Dataset& dataset, const Entry& entry)
 {
     QString names = entry.label < 0 ? QString() : toQString(dataset.classes.at(entry.label));
     for (const int label : entry.otherLabels) {
-        names += " + " + toQString(dataset.classes.at(label));
+        names += (dataset.images ? ", " : " + ") + toQString(dataset.classes.at(label));
     }
     return names;
 }

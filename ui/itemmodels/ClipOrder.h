@@ -15,7 +15,7 @@ namespace headroom {
 using ClipTest = std::function<bool(const Dataset&, const Entry&)>;
 
 /// A text's name is its place in the data, and its length is in characters. A target or a transcript stands in for the
-/// class.
+/// class. An image goes by how many classes it has, and its length is its pixels.
 enum class ClipKey : std::uint8_t { Name, Class, Split, Length };
 
 struct ClipQuery {
@@ -48,8 +48,10 @@ std::string_view fileNameOf(const Entry& entry);
 QString clipNameOf(const Entry& entry);
 /// All of a clip's labels; empty where the data has none.
 QString classNameOf(const Dataset& dataset, const Entry& entry);
+/// "480×360".
+QString sizeText(ImageSize size);
 
-/// What a task's examples hold: "File", "Text" or "Input", and "Label", "Transcript" or "Target".
+/// What a task's examples hold: "File", "Text" or "Input", and "Label", "Transcript", "Target" or "Mask".
 QString inputTitle(TaskKind task);
 QString targetTitle(TaskKind task);
 

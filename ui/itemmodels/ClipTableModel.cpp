@@ -15,6 +15,15 @@ QVariant alignmentOf(int column)
                                (column == ClipTableModel::LengthColumn ? Qt::AlignRight : Qt::AlignLeft));
 }
 
+/// The name of an image's only class, or how many it has.
+QString classesIn(const Dataset& dataset, const Entry& image)
+{
+    if (image.otherLabels.empty()) {
+        return image.label < 0 ? ClipTableModel::tr("All ignored") : classNameOf(dataset, image);
+    }
+    return toQString(countOf(std::ssize(image.otherLabels) + 1, "class", "classes"));
+}
+
 } // namespace
 
 ClipTableModel::ClipTableModel(QObject* parent)
@@ -126,10 +135,7 @@ QVariant ClipTableModel::data(const QModelIndex& index, int role) const
     case Qt::DisplayRole:
         return cell(index.column());
     case Qt::ToolTipRole:
-        return plainToolTip(QStringList{infoOf(task()).hears ? toQString(clipAt(index.row()).id) : cell(FileColumn),
-                                        cell(ClassColumn), cell(SplitColumn)}
-                                .join(u'\n')
-                                .trimmed());
+        return plainToolTip(describe(index.row()));
     case Qt::AccessibleDescriptionRole:
         return QString(cell(ClassColumn) + ", " + cell(SplitColumn));
     case Qt::TextAlignmentRole:
@@ -142,10 +148,13 @@ QVariant ClipTableModel::data(const QModelIndex& index, int role) const
 QVariant ClipTableModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole) {
+        if (infoOf(task()).segments) {
+            return QStringList{inputTitle(task()), tr("Classes"), tr("Split"), tr("Size")}.value(section);
+        }
         const QString second = infoOf(task()).classifies ? tr("Class") : targetTitle(task());
         return QStringList{inputTitle(task()), second, tr("Split"), tr("Length")}.value(section);
     }
-    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && !infoOf(task()).hears) {
+    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole && infoOf(task()).reads()) {
         const QString length = infoOf(task()).classifies ? tr("In characters") : tr("In characters, of both texts");
         return QStringList{tr("Sorts in the data's own order"), {}, {}, length}.value(section);
     }
@@ -160,23 +169,39 @@ QModelIndexList ClipTableModel::match(const QModelIndex& /*start*/, int /*role*/
     return {};
 }
 
+QString ClipTableModel::describe(int row) const
+{
+    const Entry& entry = clipAt(row);
+    const TaskInfo& info = infoOf(task());
+    const QStringList lines{info.reads() ? text(row, FileColumn) : toQString(entry.id),
+                            info.segments ? classNameOf(*dataset(), entry) : text(row, ClassColumn),
+                            text(row, SplitColumn)};
+    return lines.join(u'\n').trimmed();
+}
+
 QString ClipTableModel::text(int row, int column) const
 {
     const Entry& entry = clipAt(row);
     const TaskInfo& info = infoOf(task());
     switch (column) {
     case ClassColumn:
+        if (info.segments) {
+            return classesIn(*dataset(), entry);
+        }
         return info.classifies ? classNameOf(*dataset(), entry) : m_excerpts->of(entryAt(row)).target;
     case SplitColumn:
         return QString::fromStdString(entry.splitName);
     case LengthColumn:
-        if (!info.hears) {
+        if (info.segments) {
+            return sizeText(entry.image);
+        }
+        if (info.reads()) {
             const std::int64_t characters = m_excerpts->of(entryAt(row)).characters;
             return characters > 0 ? toQString(formatCount(characters)) : QString();
         }
         return entry.estimated ? tr("unknown") : tr("%1 s").arg(entry.audio.seconds(), 0, 'f', 2);
     default:
-        return info.hears ? clipNameOf(entry) : m_excerpts->of(entryAt(row)).input;
+        return info.reads() ? m_excerpts->of(entryAt(row)).input : clipNameOf(entry);
     }
 }
 

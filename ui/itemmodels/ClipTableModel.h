@@ -60,6 +60,7 @@ Q_SIGNALS:
     void rearranged(headroom::ClipTableModel::Change change);
 
 private:
+    QString describe(int row) const;
     QString text(int row, int column) const;
     void reorder(Change change);
     void show(std::shared_ptr<const ClipOrder> order);

@@ -98,8 +98,9 @@ RunPanelPlan scorePanel(TaskKind task, const std::array<std::string_view, 2>& us
         .quantity = ofErrors ? QObject::tr("Errors") : QObject::tr("Score"),
         .scale = scale,
         .share =
-            [first = usual.front()](const RunHistory& run) {
-                return run.start().evalExamples > 0 && canRank(first, run.start().task) ? 2.2 : 0.0;
+            [task](const RunHistory& run) {
+                const bool suits = std::ranges::equal(metricsOf(task), metricsOf(run.start().task));
+                return run.start().evalExamples > 0 && suits ? 2.2 : 0.0;
             },
     };
     for (const MetricInfo& metric : metricTable()) {
@@ -107,6 +108,17 @@ RunPanelPlan scorePanel(TaskKind task, const std::array<std::string_view, 2>& us
             plan.series.push_back(scoreSeries(metric, usual));
         }
     }
+    return plan;
+}
+
+RunPanelPlan maskPanel()
+{
+    RunPanelPlan plan = scorePanel(TaskKind::ImageSegmentation, {"mean_iou", "accuracy"}, PanelScale::Percent);
+    // The table has accuracy first, under a classifier's title.
+    std::ranges::rotate(plan.series, std::ranges::find(plan.series, "mean_iou", &RunSeries::metric));
+    RunSeries& accuracy = *std::ranges::find(plan.series, "accuracy", &RunSeries::metric);
+    accuracy.name = "pixelAccuracy";
+    accuracy.title = QObject::tr("Pixel accuracy");
     return plan;
 }
 
@@ -198,6 +210,7 @@ std::vector<RunPanelPlan> runPanelPlans()
         scorePanel(TaskKind::AudioClassification, {"accuracy", "f1"}, PanelScale::Percent),
         scorePanel(TaskKind::TextToText, {"bleu", "chrf"}, PanelScale::Points),
         scorePanel(TaskKind::SpeechRecognition, {"wer", "cer"}, PanelScale::ErrorRate),
+        maskPanel(),
         ratePanel(),
         memoryPanel("VRAM", &RunHistory::vram, [](const RunHistory& run) { return run.usesGpu() ? 3.6 : 0.0; }),
         memoryPanel("RAM", &RunHistory::ram, [](const RunHistory& run) { return run.usesGpu() ? 1.6 : 4.4; }),

@@ -6,6 +6,7 @@
 #include "core/OptionTable.h"
 #include "core/RunFile.h"
 #include "core/Spelling.h"
+#include "image/ImageFile.h"
 #include "runs/RunFolder.h"
 #include "ui/state/Strings.h"
 
@@ -26,7 +27,7 @@ bool holdsRows(const Json& data)
         return false;
     }
     const Json path = memberOr(data.front(), "path", Json());
-    return !path.is_string() || hasAudioExtension(path.get<std::string>());
+    return !path.is_string() || hasAudioExtension(path.get<std::string>()) || hasImageSuffix(path.get<std::string>());
 }
 
 /// A table is a list of rows, lines of them, or an object of rows or of columns. Options are single values.

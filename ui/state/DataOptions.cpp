@@ -9,7 +9,8 @@ namespace {
 
 bool belongsToData(const OptionSpec& spec, bool windows)
 {
-    return spec.group == OptionGroup::Data || spec.name == "task" || spec.name == "background_label" ||
+    const bool readsMasks = spec.group == OptionGroup::Image && !spec.inForm;
+    return spec.group == OptionGroup::Data || readsMasks || spec.name == "task" || spec.name == "background_label" ||
            (windows && (spec.name == "max_seconds" || spec.name == "hop_seconds"));
 }
 

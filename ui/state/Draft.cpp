@@ -35,6 +35,16 @@ Dataset openWithKeptEdits(Options& options, EditStore& store, QString& trouble, 
     return openDataset(options, DataUse::Training, job);
 }
 
+/// A model chosen for earlier data, or named by its preset, must have no say in which task the next is taken for.
+Options withoutModel(Options options)
+{
+    options.unset("model");
+    Options plain = options;
+    plain.unset("preset");
+    // One that says how much to take stays, lest all of a large source be read.
+    return opensSameData(withDefaults(plain, {}), withDefaults(options, {}), false) ? plain : options;
+}
+
 } // namespace
 
 struct Draft::Loaded {
@@ -197,7 +207,7 @@ QString Draft::obstacle() const
 {
     switch (m_dataState) {
     case DataState::Empty:
-        return tr("Open some recordings or texts on the Data page first.");
+        return tr("Open some recordings, texts or images on the Data page first.");
     case DataState::Loading:
         return tr("The data is still being read.");
     case DataState::Failed:
@@ -219,7 +229,8 @@ void Draft::loadData()
         loadPreview();
     }
     m_dataLoader.run(
-        [options = m_options, store = m_recallsEdits ? &m_editStore : nullptr](const Job& job) {
+        [options = m_dataset || m_choicesCameWithData ? m_options : withoutModel(m_options),
+         store = m_recallsEdits ? &m_editStore : nullptr](const Job& job) {
             Loaded loaded{.options = options};
             loaded.dataset =
                 shareBulky(store != nullptr ? openWithKeptEdits(loaded.options, *store, loaded.editTrouble, job)
@@ -255,7 +266,8 @@ void Draft::takeIn(Loaded loaded)
     m_datasetOptions = std::move(loaded.options);
     const bool isNewTask = m_task != m_dataset->task;
     adoptTask(m_dataset->task);
-    if (opensSameData(m_datasetOptions, m_options, m_summary.hasWindows)) {
+    // A preset that has just been dropped may have said how much to take and to hold out.
+    if (opensSameData(withDefaults(m_datasetOptions, {}), withDefaults(m_options, {}), m_summary.hasWindows)) {
         setDataState(DataState::Ready);
     } else {
         loadData();

@@ -1,6 +1,7 @@
 #include "ui/state/ProblemWatch.h"
 
 #include "data/SoundChecks.h"
+#include "data/images/ImageChecks.h"
 #include "ui/state/Bulky.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Strings.h"
@@ -27,7 +28,7 @@ std::vector<Entry> batchOf(std::span<const Entry* const> entries)
 
 } // namespace
 
-/// What the clips that have been listened to showed. One thread checks, and any may read.
+/// What the clips that have been listened to showed, or the images looked at. One thread checks, and any may read.
 class ProblemWatch::Findings {
 public:
     std::vector<Problem> problems() const
@@ -45,19 +46,21 @@ public:
                      .reader = dataset.reader,
                      .multiLabel = dataset.multiLabel,
                      .backgroundLabel = dataset.backgroundLabel,
-                     .task = dataset.task};
+                     .task = dataset.task,
+                     .images = dataset.images};
+        const auto checkPart = dataset.images ? checkImages : checkSounds;
         for (std::size_t first = 0; first < unheard.size(); first += part.entries.size()) {
             part.entries = batchOf(std::span(unheard).subspan(first));
             const auto report = [&](const Progress& progress) {
                 const std::int64_t done =
                     progress.done * std::ssize(part.entries) / std::max<std::int64_t>(progress.total, 1);
-                job.report({.activity = "Listening",
+                job.report({.activity = dataset.images ? "Looking" : "Listening",
                             .done = static_cast<std::int64_t>(first) + done,
                             .total = std::ssize(unheard)});
             };
             job.throwIfStopped();
             report({});
-            add(part.entries, checkSounds(part, {.stop = job.stop, .onProgress = report}));
+            add(part.entries, checkPart(part, {.stop = job.stop, .onProgress = report}));
         }
     }
 
@@ -157,7 +160,7 @@ void ProblemWatch::startCheck()
     }
     m_checker.run(
         [dataset = m_dataset, findings = m_findings](const Job& job) -> std::shared_ptr<const ProblemGroups> {
-            if (infoOf(dataset->task).hears) {
+            if (!infoOf(dataset->task).reads()) {
                 findings->check(*dataset, job);
             }
             return shareBulky(groupProblems(dataset, findings->problems(), job));

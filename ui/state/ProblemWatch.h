@@ -12,8 +12,8 @@ namespace headroom {
 
 class Draft;
 
-/// The problems of a draft's data: those found on opening it, and those that listening to each clip shows later.
-/// A clip is listened to once, however often an edit has the data opened again.
+/// The problems of a draft's data: those found on opening it, and those that decoding each clip or image shows later.
+/// Each is decoded once, however often an edit has the data opened again.
 class ProblemWatch : public QObject {
     Q_OBJECT
 

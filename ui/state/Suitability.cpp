@@ -18,7 +18,10 @@ bool isResNet(std::string_view kind)
 bool presetSuits(std::string_view preset, TaskKind task)
 {
     if (preset == "translation") {
-        return !infoOf(task).classifies;
+        return infoOf(task).writes();
+    }
+    if (preset == "segmentation") {
+        return infoOf(task).segments;
     }
     return !isJobPreset(preset) || task == (preset == "biomedical" ? TextClassification : AudioClassification);
 }

@@ -1,8 +1,11 @@
 #include "ui/state/Thumbnails.h"
 
 #include "data/ThreadStop.h"
+#include "data/images/ImageData.h"
+#include "image/Resize.h"
 #include "ui/plots/Magma.h"
 #include "ui/state/Clip.h"
+#include "ui/state/ShownImage.h"
 
 #include <algorithm>
 
@@ -13,6 +16,7 @@ constexpr int Workers = 2;
 constexpr int Columns = 192;
 constexpr int Rows = 128;
 constexpr double LongestSeconds = 10;
+constexpr int LongestSide = 256;
 
 /// A server that cannot be reached counts as unreadable here; the clip's own card gives the reason.
 Example exampleOf(const Dataset& dataset, std::int64_t entry, std::optional<int> channel)
@@ -49,11 +53,40 @@ QImage levelsOf(const Dataset& dataset, std::int64_t entry, std::optional<int> c
     return image;
 }
 
+/// Null if it cannot be read.
+QImage overlayOf(const Dataset& dataset, std::int64_t entry)
+{
+    try {
+        const ShownImage shown = shownImage(dataset, entry, fittedWithin(dataset.entries.at(entry).image, LongestSide));
+        return overlaid(shown.picture, shown.mask, dataset.images->colours, {.opacity = 0.4})
+            .convertToFormat(QImage::Format_RGB888);
+    } catch (const std::exception&) {
+        return {};
+    }
+}
+
+bool drawsTheSame(const Dataset& one, const Dataset& other)
+{
+    if (!one.images || !other.images) {
+        return one.root == other.root && one.images == other.images;
+    }
+    return one.root == other.root && one.roles.input == other.roles.input && one.roles.label == other.roles.label &&
+           one.images->labelOfValue == other.images->labelOfValue && one.images->colours == other.images->colours;
+}
+
+/// In the proportions of `size`, from its middle.
+QImage cropped(const QImage& image, QSize size)
+{
+    QRect kept({}, size.scaled(image.size(), Qt::KeepAspectRatio).expandedTo({1, 1}));
+    kept.moveCenter(image.rect().center());
+    return image.copy(kept & image.rect());
+}
+
 } // namespace
 
 Thumbnails::Thumbnails(QObject* parent, qsizetype byteLimit)
     : QObject(parent)
-    , m_levels(byteLimit / 2)
+    , m_originals(byteLimit / 2)
     , m_pixels(byteLimit / 2)
 {
     m_pool.setMaxThreadCount(Workers);
@@ -66,11 +99,10 @@ Thumbnails::~Thumbnails()
 
 void Thumbnails::setSource(std::shared_ptr<const Dataset> dataset, std::optional<int> channel)
 {
-    const bool sameFiles = dataset && m_dataset && dataset->root == m_dataset->root;
-    if (!sameFiles || channel != m_channel) {
+    if (!dataset || !m_dataset || !drawsTheSame(*dataset, *m_dataset) || channel != m_channel) {
         ++m_generation;
         std::exchange(m_stop, {}).request_stop();
-        m_levels.clear();
+        m_originals.clear();
         m_pixels.clear();
         m_inWork.clear();
     }
@@ -85,18 +117,19 @@ Thumbnails::Picture Thumbnails::picture(std::int64_t entry, QSize size)
     if (const QPixmap* pixmap = m_pixels.object(key); pixmap != nullptr && pixmap->size() == size) {
         return {.pixmap = *pixmap};
     }
-    const QImage* levels = m_levels.object(key);
-    if (levels == nullptr) {
+    const QImage* original = m_originals.object(key);
+    if (original == nullptr) {
         if (!m_inWork.contains(key) && std::ranges::find(m_queue, entry) == m_queue.end()) {
             m_queue.push_back(entry);
             startWork();
         }
         return {};
     }
-    if (levels->isNull()) {
+    if (original->isNull()) {
         return {.unreadable = true};
     }
-    const QPixmap pixmap = QPixmap::fromImage(levels->scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+    const QImage shown = m_dataset->images ? cropped(*original, size) : *original;
+    const QPixmap pixmap = QPixmap::fromImage(shown.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
     m_pixels.insert(key, new QPixmap(pixmap), qsizetype{4} * size.width() * size.height());
     return {.pixmap = pixmap};
 }
@@ -108,7 +141,7 @@ void Thumbnails::dropQueue()
 
 qsizetype Thumbnails::cachedBytes() const
 {
-    return m_levels.totalCost() + m_pixels.totalCost();
+    return m_originals.totalCost() + m_pixels.totalCost();
 }
 
 QString Thumbnails::keyOf(std::int64_t entry) const
@@ -126,20 +159,20 @@ void Thumbnails::startWork()
         m_pool.start([this, dataset = m_dataset, channel = m_channel, generation = m_generation,
                       token = m_stop.get_token(), entry, key] {
             const ThreadStop stoppable(token);
-            const QImage levels = levelsOf(*dataset, entry, channel);
+            const QImage original = dataset->images ? overlayOf(*dataset, entry) : levelsOf(*dataset, entry, channel);
             QMetaObject::invokeMethod(
-                this, [this, generation, key, levels] { store(generation, key, levels); }, Qt::QueuedConnection);
+                this, [this, generation, key, original] { store(generation, key, original); }, Qt::QueuedConnection);
         });
     }
 }
 
-void Thumbnails::store(int generation, const QString& key, const QImage& levels)
+void Thumbnails::store(int generation, const QString& key, const QImage& original)
 {
     if (generation != m_generation) {
         return;
     }
     m_inWork.remove(key);
-    m_levels.insert(key, new QImage(levels), qsizetype{Columns} * Rows);
+    m_originals.insert(key, new QImage(original), std::max(original.sizeInBytes(), qsizetype{Columns} * Rows));
     startWork();
     Q_EMIT ready();
 }

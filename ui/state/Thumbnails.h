@@ -17,8 +17,8 @@
 
 namespace headroom {
 
-/// Small spectrograms of a data set's clips, made off the window's thread when they are first asked for.
-/// The levels are cached apart from the pixels, so resizing the window reads no file again.
+/// Small spectrograms of a data set's clips, or its images under their masks, made off the window's thread when they
+/// are first asked for. Each is cached at one size apart from its pixels, so resizing the window reads no file again.
 class Thumbnails : public QObject {
     Q_OBJECT
 
@@ -32,7 +32,7 @@ public:
     explicit Thumbnails(QObject* parent = nullptr, qsizetype byteLimit = qsizetype{48} << 20);
     ~Thumbnails() override;
 
-    /// What is cached stays if only the layout changed. Null for none.
+    /// What is cached stays if it would be drawn the same. Null for none.
     void setSource(std::shared_ptr<const Dataset> dataset, std::optional<int> channel);
 
     /// Never waits: a picture that is not there yet is queued, and ready() follows. `size` is in device pixels.
@@ -48,13 +48,13 @@ Q_SIGNALS:
 private:
     QString keyOf(std::int64_t entry) const;
     void startWork();
-    void store(int generation, const QString& key, const QImage& levels);
+    void store(int generation, const QString& key, const QImage& original);
 
     std::shared_ptr<const Dataset> m_dataset;
     std::optional<int> m_channel;
-    int m_generation = 0;             ///< of the caches; work begun in an earlier one is dropped
-    std::stop_source m_stop;          ///< for that work, which may be waiting for a server
-    QCache<QString, QImage> m_levels; ///< a byte a cell; a null image for an unreadable clip
+    int m_generation = 0;                ///< of the caches; work begun in an earlier one is dropped
+    std::stop_source m_stop;             ///< for that work, which may be waiting for a server
+    QCache<QString, QImage> m_originals; ///< a null image for an unreadable clip
     QCache<QString, QPixmap> m_pixels;
     std::deque<std::int64_t> m_queue;
     QSet<QString> m_inWork;

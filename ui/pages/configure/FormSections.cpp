@@ -87,7 +87,7 @@ QString summarizeEvaluation(const Options& options)
 QString summarizeAugmentation(const Options& options)
 {
     QStringList parts;
-    if (taskOf(options).hears && options.flag("augment")) {
+    if (!taskOf(options).reads() && options.flag("augment")) {
         parts << (taskOf(options).classifies && options.number("mixup_alpha") > 0 ? "augmented, with mixup"
                                                                                   : "augmented");
     }
@@ -135,8 +135,8 @@ QString summarizeText(const Options& options)
 
 QString augmentationTitle(const TaskInfo& task)
 {
-    if (task.hears) {
-        return task.classifies ? "Augmentation and class weights" : "Augmentation";
+    if (!task.reads()) {
+        return task.hasClasses() ? "Augmentation and class weights" : "Augmentation";
     }
     return task.classifies ? "Class weights and smoothing" : "Label smoothing";
 }
@@ -177,8 +177,8 @@ const FieldList& mainFields()
     static const FieldList fields = [] {
         FieldList all;
         for (const char* name : {"method", "num_train_epochs", "batch_size", "learning_rate", "max_seconds",
-                                 "max_length", "metric_for_best_model", "source_lang", "target_lang", "prefix",
-                                 "device", "vram_budget", "memory_budget"}) {
+                                 "max_length", "image_size", "metric_for_best_model", "source_lang", "target_lang",
+                                 "prefix", "device", "vram_budget", "memory_budget"}) {
             all.push_back(&optionSpec(name));
         }
         return all;
@@ -189,7 +189,7 @@ const FieldList& mainFields()
 bool isMainField(const OptionSpec& spec, TaskKind task)
 {
     if (spec.name == "max_length") {
-        return !infoOf(task).hears;
+        return infoOf(task).reads();
     }
     if (spec.name == "prefix" || spec.name == "source_lang") {
         return task == TaskKind::TextToText;
@@ -214,7 +214,10 @@ std::span<const FormSection> formSections()
          .title = augmentationTitle,
          .fields = fieldsOf({Augmentation}),
          .summarize = summarizeAugmentation},
-        {.name = "clips", .title = examplesTitle, .fields = fieldsOf({Data, Audio}), .summarize = summarizeExamples},
+        {.name = "clips",
+         .title = examplesTitle,
+         .fields = fieldsOf({Data, Audio, Image}),
+         .summarize = summarizeExamples},
         {.name = "memory",
          .title = [](const TaskInfo&) { return QString("Memory and precision"); },
          .fields = fieldsOf({Memory}),

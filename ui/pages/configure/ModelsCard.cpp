@@ -30,10 +30,20 @@ QString describeSize(std::int64_t parameters, bool briefly = false)
 /// One that would serve, and has no card.
 QString exampleName(TaskKind task)
 {
+    if (infoOf(task).segments) {
+        return "nvidia/mit-b1";
+    }
     if (infoOf(task).hears) {
         return infoOf(task).classifies ? "microsoft/resnet-18" : "openai/whisper-base";
     }
     return infoOf(task).classifies ? "openai-community/gpt2" : "google/flan-t5-small";
+}
+
+/// "model-ast" for the first of its kind, and else "model-mit-b2".
+QString objectNameOf(const CatalogModel& model)
+{
+    const bool isFirst = std::ranges::find(modelCatalog(), model.kind, &CatalogModel::kind)->name == model.name;
+    return "model-" + toQString(isFirst ? model.kind : model.name).section(u'/', -1);
 }
 
 } // namespace
@@ -88,7 +98,7 @@ ChoiceCard* ModelsCard::addOffer(const CatalogModel& model)
     const Offer offer{.card = new ChoiceCard(toQString(model.title)),
                       .icon = new IconLabel({}, 14),
                       .availability = makeLabel({}, TextRole::Note, ColorRole::SecondaryText)};
-    offer.card->setObjectName("model-" + toQString(model.kind));
+    offer.card->setObjectName(objectNameOf(model));
     offer.card->setProperty(ModelProperty, toQString(model.name));
     offer.card->setToolTip(toQString(model.name));
     QLabel* suits = makeParagraph(toQString(model.suits), TextRole::Note);

@@ -4,6 +4,7 @@
 #include "core/Presets.h"
 #include "core/RunFile.h"
 #include "core/Units.h"
+#include "ui/itemmodels/ClipOrder.h"
 #include "ui/pages/configure/FormSections.h"
 #include "ui/pages/configure/Wording.h"
 #include "ui/state/Strings.h"
@@ -63,10 +64,13 @@ double nextValue(const OptionSpec& spec, double value, int direction)
     if (spec.name.ends_with("batch_size")) {
         return std::exp2(direction > 0 ? std::floor(std::log2(value)) + 1 : std::ceil(std::log2(value)) - 1);
     }
+    if (spec.name == "image_size") { // SegFormer's coarsest grid has a cell for each 32 pixels
+        return 32 * (direction > 0 ? std::floor(value / 32) + 1 : std::ceil(value / 32) - 1);
+    }
     double step = 1;
     if (spec.name.starts_with("adam_beta")) {
         step = 0.001;
-    } else if (spec.maximum <= 1 || spec.name == "mixup_alpha") {
+    } else if (spec.maximum <= 1 || isAmong(spec.name, {"mixup_alpha", "augment_scale"})) {
         step = 0.05;
     } else if (spec.name == "sample_rate" || spec.name.ends_with("_frequency")) {
         step = 500;
@@ -241,7 +245,9 @@ QString OptionForm::inertBecause(std::string_view name) const
          tr("Evaluation is off."));
     rule(!is("eval_strategy", "steps"), {"eval_steps"}, tr("Evaluation does not go by steps."));
     rule(!is("save_strategy", "steps"), {"save_steps"}, tr("Saving does not go by steps."));
-    rule(is("augment", false), {"augment_shift", "augment_gain_db", "augment_noise", "spec_augment", "mixup_alpha"},
+    rule(is("augment", false),
+         {"augment_shift", "augment_gain_db", "augment_noise", "spec_augment", "mixup_alpha", "augment_scale",
+          "augment_flip", "augment_color"},
          tr("Augmentation is off."));
     return reason;
 }
@@ -259,6 +265,7 @@ Json OptionForm::automaticValue(std::string_view name) const
     }
     const AudioRecipe& recipe = m_outline->recipe;
     const Json known{{"max_seconds", std::round(recipe.maxSeconds() * 100) / 100},
+                     {"image_size", std::max(m_outline->image.size.width, m_outline->image.size.height)},
                      {"sample_rate", recipe.sampleRate},
                      {"min_frequency", recipe.minFrequency},
                      {"max_frequency", recipe.maxFrequency},
@@ -273,6 +280,9 @@ Json OptionForm::automaticValue(std::string_view name) const
 
 QString OptionForm::placeholder(const OptionSpec& spec) const
 {
+    if (spec.name == "image_size" && m_outline) {
+        return tr("Auto: %1").arg(sizeText(m_outline->image.size));
+    }
     const Json value = automaticValue(spec.name);
     if (value.is_string()) {
         return tr("Auto: %1").arg(toQString(value.get<std::string>()));
@@ -289,7 +299,9 @@ std::vector<FormChoice> OptionForm::choices(const OptionSpec& spec) const
 {
     std::vector<FormChoice> all;
     const auto add = [&](std::string_view value) {
-        all.push_back({.label = choiceText(spec.name, value), .value = toQString(value)});
+        const bool ofPixels = value == "accuracy" && infoOf(m_task).segments;
+        all.push_back(
+            {.label = ofPixels ? tr("Pixel accuracy") : choiceText(spec.name, value), .value = toQString(value)});
     };
     for (const std::string_view choice : spec.choices) {
         if (choiceSuits(spec.name, choice, m_task, m_kind) || m_resolved.text(spec.name) == choice) {

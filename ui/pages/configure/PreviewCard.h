@@ -5,10 +5,11 @@
 namespace headroom {
 
 class Draft;
+class ImagePreview;
 class InputPreview;
 class TokenSummary;
 
-/// What the draft's model would get: some clips as pictures, and the lengths of any texts in tokens.
+/// What the draft's model would get: some clips as pictures, some images, and the lengths of any texts in tokens.
 class PreviewCard : public Card {
     Q_OBJECT
 
@@ -20,6 +21,7 @@ private:
 
     const Draft& m_draft;
     InputPreview* m_clips;
+    ImagePreview* m_images;
     TokenSummary* m_inputs;
     TokenSummary* m_targets;
 };

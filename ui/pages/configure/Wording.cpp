@@ -87,6 +87,8 @@ QString choiceText(std::string_view option, std::string_view value)
         {"chrf", "chrF"},
         {"wer", "Word error rate"},
         {"cer", "Character error rate"},
+        {"mean_iou", "Mean IoU"},
+        {"mean_iou_per_image", "Mean IoU per image"},
         {"language-id", "Language ID"},
         {"no", "Never"},
     };

@@ -1,8 +1,10 @@
 #include "ui/pages/data/ClassesCard.h"
 
 #include "core/Units.h"
+#include "ui/images/PictureView.h"
 #include "ui/pages/data/Ink.h"
 #include "ui/state/Strings.h"
+#include "ui/widgets/Labels.h"
 
 #include <QListView>
 #include <QScrollBar>
@@ -14,6 +16,7 @@ namespace headroom {
 namespace {
 
 constexpr int RowHeight = 28;
+constexpr int ImagesWidth = 48;
 
 void paintStack(QPainter& painter, QRectF bar, const SplitCounts& counts, std::int64_t largest)
 {
@@ -26,6 +29,16 @@ void paintStack(QPainter& painter, QRectF bar, const SplitCounts& counts, std::i
             bar.moveLeft(bar.right());
         }
     }
+}
+
+/// The swatch at the left and the share at the right. Returns the room between them.
+QRect paintPixels(QPainter& painter, QRect room, const QModelIndex& index, const Ink& figure)
+{
+    constexpr int ShareWidth = 44;
+    paintSwatch(painter, QRect(room.left(), room.center().y() - 4, 10, 10),
+                index.data(Qt::DecorationRole).value<QColor>());
+    figure.write(painter, room, formatShare(index.data(ClassCountModel::PixelShareRole).toDouble()), Qt::AlignRight);
+    return room.adjusted(18, 0, -ShareWidth, 0);
 }
 
 class ClassDelegate : public QStyledItemDelegate {
@@ -54,7 +67,10 @@ public:
         paintItemState(*painter, option.rect, option.state);
         figure.write(*painter, room, toQString(formatCount(totalOf(counts))), Qt::AlignRight);
         room.setRight(room.right() - Ink{.figures = true}.width(toQString(formatCount(m_model->largestClass()))) - 12);
-        if (ClassCountModel::labelAt(index.row())) {
+        if (index.data(ClassCountModel::PixelShareRole).isValid()) {
+            room.setRight(std::min(room.right(), option.rect.right() - 8 - ImagesWidth));
+            room = paintPixels(*painter, room, index, figure);
+        } else if (ClassCountModel::labelAt(index.row())) {
             const int width = room.width() * 3 / 10;
             paintStack(*painter, QRectF(room.right() - width, room.center().y() - 2, width, 6), counts,
                        m_model->largestClass());
@@ -74,7 +90,9 @@ ClassesCard::ClassesCard(QWidget* parent)
     : Card(tr("Classes"), parent)
     , m_model(new ClassCountModel(this))
     , m_list(new QListView)
+    , m_captions(makeLabel(tr("pixels · images"), TextRole::Note, ColorRole::SecondaryText))
 {
+    addHeaderWidget(m_captions);
     m_list->setObjectName("classList");
     m_list->setAccessibleName(tr("Classes"));
     m_list->setModel(m_model);
@@ -95,13 +113,16 @@ void ClassesCard::setDataset(const Dataset* dataset, const DataSummary& summary)
 {
     const int scrolled = m_list->verticalScrollBar()->value();
     m_names = dataset != nullptr ? dataset->classes : std::vector<std::string>();
-    m_model->setClasses(m_names, summary);
+    const ImageData* images = dataset != nullptr ? dataset->images.get() : nullptr;
+    m_model->setClasses(m_names, summary, images);
     const auto chosen = std::ranges::find(m_names, m_chosen.value_or(""));
     m_list->setCurrentIndex(
         m_model->index(chosen == m_names.end() ? 0 : static_cast<int>(chosen - m_names.begin()) + 1));
     m_list->verticalScrollBar()->setValue(scrolled);
     m_list->setVisible(dataset != nullptr);
-    setSubtitle(dataset != nullptr ? m_model->balance() : tr("still to be counted"));
+    m_captions->setVisible(images != nullptr);
+    const QString balance = images != nullptr ? QString() : m_model->balance();
+    setSubtitle(dataset != nullptr ? balance : tr("still to be counted"));
     updateGeometry();
 }
 

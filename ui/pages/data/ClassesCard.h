@@ -3,11 +3,13 @@
 #include "ui/itemmodels/ClassCountModel.h"
 #include "ui/widgets/Card.h"
 
+class QLabel;
 class QListView;
 
 namespace headroom {
 
-/// Each class with a bar of its examples by split. Choosing one filters the clips.
+/// Each class with a bar of its examples by split; for images, with its colour and its share of the pixels.
+/// Choosing one filters the clips.
 class ClassesCard : public Card {
     Q_OBJECT
 
@@ -33,6 +35,7 @@ private:
     std::optional<std::string> m_chosen;
     ClassCountModel* m_model;
     QListView* m_list;
+    QLabel* m_captions;
 };
 
 } // namespace headroom

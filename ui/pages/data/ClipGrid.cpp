@@ -114,17 +114,31 @@ ClipGrid::ClipGrid(ClipTableModel* clips, Thumbnails* thumbnails, QWidget* paren
 
     connect(thumbnails, &Thumbnails::ready, viewport(), qOverload<>(&QWidget::update));
     connect(clips, &QAbstractItemModel::modelReset, thumbnails, &Thumbnails::dropQueue);
+    setTask(TaskKind::AudioClassification);
+}
+
+void ClipGrid::setTask(TaskKind kind)
+{
+    const bool ofImages = infoOf(kind).segments;
+    setAccessibleName(ofImages ? tr("Images, under their masks") : tr("Clips, as spectrograms"));
+    m_aspect = ofImages ? 0.7 : 0.46;
+    fitCells();
 }
 
 void ClipGrid::resizeEvent(QResizeEvent* event)
+{
+    fitCells();
+    QListView::resizeEvent(event);
+}
+
+void ClipGrid::fitCells()
 {
     // The list leaves room for its scroll bar even while that is hidden.
     const int room = maximumViewportSize().width() -
                      style()->pixelMetric(QStyle::PM_ScrollBarExtent, nullptr, verticalScrollBar()) - 2;
     const int cell = room / std::max(1, room / NarrowestCell);
-    setGridSize({cell, (cell * 46 / 100) + CaptionHeight + (2 * Inset)});
+    setGridSize({cell, static_cast<int>(cell * m_aspect) + CaptionHeight + (2 * Inset)});
     verticalScrollBar()->setSingleStep(gridSize().height() / 3);
-    QListView::resizeEvent(event);
 }
 
 void ClipGrid::scrollContentsBy(int dx, int dy)

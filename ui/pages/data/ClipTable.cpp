@@ -41,16 +41,17 @@ void ClipTable::setTask(TaskKind kind)
     const TaskInfo& task = infoOf(kind);
     setAccessibleName(capitalized(pluralNoun(kind)));
     showTextsIn(*this, task);
-    verticalHeader()->setDefaultSectionSize(task.classifies ? 28 : 44); // narrow texts get two lines
+    verticalHeader()->setDefaultSectionSize(task.hasClasses() ? 28 : 44); // narrow texts get two lines
 
     QHeaderView* header = horizontalHeader();
     const bool isSpeech = kind == TaskKind::SpeechRecognition;
     header->setSectionResizeMode(ClipTableModel::FileColumn, isSpeech ? QHeaderView::Fixed : QHeaderView::Stretch);
     header->setSectionResizeMode(ClipTableModel::ClassColumn,
-                                 task.classifies ? QHeaderView::ResizeToContents : QHeaderView::Stretch);
+                                 task.hasClasses() ? QHeaderView::ResizeToContents : QHeaderView::Stretch);
     if (isSpeech) {
         header->resizeSection(ClipTableModel::FileColumn, 128);
     }
+    header->resizeSection(ClipTableModel::LengthColumn, task.segments ? 92 : 80);
     fitColumns();
 }
 
@@ -63,7 +64,7 @@ void ClipTable::resizeEvent(QResizeEvent* event)
 void ClipTable::fitColumns()
 {
     constexpr int NarrowestWithSplit = 520;
-    setColumnHidden(ClipTableModel::SplitColumn, !infoOf(m_task).classifies && width() < NarrowestWithSplit);
+    setColumnHidden(ClipTableModel::SplitColumn, infoOf(m_task).writes() && width() < NarrowestWithSplit);
 }
 
 } // namespace headroom

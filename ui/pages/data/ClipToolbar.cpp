@@ -32,7 +32,7 @@ ClipToolbar::ClipToolbar(ClipTableModel* clips, ClipViews* views, QWidget* paren
     , m_search(new QLineEdit)
     , m_sort(new QComboBox)
     , m_list(makeChoice("showList", "list", tr("Show as a list")))
-    , m_grid(makeChoice("showGrid", "grid", tr("Show as spectrograms")))
+    , m_grid(makeChoice("showGrid", "grid", {}))
     , m_charts(makeChoice("showCharts", "chart", tr("Show lengths and sample rates")))
 {
     m_search->setObjectName("clipSearch");
@@ -82,13 +82,17 @@ void ClipToolbar::setTask(TaskKind kind)
     const TaskInfo& task = infoOf(kind);
     m_search->setAccessibleName(tr("Search the %1").arg(pluralNoun(kind)));
     m_sort->setAccessibleName(tr("Sort the %1").arg(pluralNoun(kind)));
-    m_sort->setItemText(ClipTableModel::FileColumn, task.hears ? tr("Sort: Name") : tr("Sort: Order"));
+    m_sort->setItemText(ClipTableModel::FileColumn, task.reads() ? tr("Sort: Order") : tr("Sort: Name"));
+    const QString byClass = task.segments ? tr("Sort: Classes") : tr("Sort: Class");
     const QString byText = task.hears ? tr("Sort: Words") : tr("Sort: Target");
-    m_sort->setItemText(ClipTableModel::ClassColumn, task.classifies ? tr("Sort: Class") : byText);
-    for (QToolButton* button : {m_list, m_grid, m_charts}) {
-        button->setVisible(task.hears);
-    }
-    (kind == TaskKind::AudioClassification ? m_grid : m_list)->setChecked(true);
+    m_sort->setItemText(ClipTableModel::ClassColumn, task.writes() ? byText : byClass);
+    m_sort->setItemText(ClipTableModel::LengthColumn, task.segments ? tr("Sort: Size") : tr("Sort: Length"));
+    m_grid->setAccessibleName(task.segments ? tr("Show as thumbnails") : tr("Show as spectrograms"));
+    m_grid->setToolTip(m_grid->accessibleName());
+    m_list->setVisible(!task.reads());
+    m_grid->setVisible(!task.reads());
+    m_charts->setVisible(task.hears);
+    (task.hasTexts() ? m_list : m_grid)->setChecked(true);
 }
 
 bool ClipToolbar::showsCharts() const

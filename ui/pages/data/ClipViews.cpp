@@ -23,7 +23,6 @@ ClipViews::ClipViews(ClipTableModel* clips, Thumbnails* thumbnails, QWidget* par
     , m_noMatch(new EmptyState)
 {
     m_grid->setObjectName("clipGrid");
-    m_grid->setAccessibleName(tr("Clips, as spectrograms"));
     m_grid->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_noMatch->setObjectName("noMatch");
     m_table->setObjectName("clipTable");
@@ -46,6 +45,7 @@ ClipViews::ClipViews(ClipTableModel* clips, Thumbnails* thumbnails, QWidget* par
 void ClipViews::followTask()
 {
     if (m_clips->dataset() && std::exchange(m_task, m_clips->task()) != m_clips->task()) {
+        m_grid->setTask(m_task);
         m_table->setTask(m_task);
         Q_EMIT taskChanged(m_task);
     }
@@ -162,7 +162,7 @@ void ClipViews::showView()
     const bool noMatch = m_clips->dataset() && m_clips->rowCount() == 0;
     const TaskInfo& task = infoOf(m_task);
     m_noMatch->showMessage("search", tr("No %1 matches").arg(toQString(task.noun)),
-                           task.classifies ? tr("Try fewer words, or choose all classes.") : tr("Try fewer words."));
+                           task.hasClasses() ? tr("Try fewer words, or choose all classes.") : tr("Try fewer words."));
     setCurrentWidget(noMatch ? static_cast<QWidget*>(m_noMatch) : view());
 }
 

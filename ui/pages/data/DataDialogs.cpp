@@ -7,7 +7,7 @@ namespace headroom {
 void pickData(QWidget* parent, bool files, const std::function<void(const QStringList&)>& onPicked)
 {
     auto* dialog = new QFileDialog(parent, files ? QObject::tr("Choose tables, Parquet or text files")
-                                                 : QObject::tr("Choose a folder of recordings or texts"));
+                                                 : QObject::tr("Choose a folder of recordings, texts or images"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     if (files) {
         dialog->setFileMode(QFileDialog::ExistingFiles);

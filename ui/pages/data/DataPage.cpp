@@ -5,6 +5,8 @@
 #include "ui/pages/data/ClipBrowser.h"
 #include "ui/pages/data/ClipCard.h"
 #include "ui/pages/data/DataDialogs.h"
+#include "ui/pages/data/FolderPairing.h"
+#include "ui/pages/data/ImageCard.h"
 #include "ui/pages/data/LayoutCard.h"
 #include "ui/pages/data/ProblemsCard.h"
 #include "ui/pages/data/SourcesDialog.h"
@@ -25,6 +27,17 @@
 #include <QStackedWidget>
 
 namespace headroom {
+namespace {
+
+QVBoxLayout* makeColumn(QWidget* holder)
+{
+    auto* column = new QVBoxLayout(holder);
+    column->setContentsMargins({});
+    column->setSpacing(CardSpacing);
+    return column;
+}
+
+} // namespace
 
 DataPage::DataPage(Draft& draft, QWidget* parent)
     : QWidget(parent)
@@ -45,6 +58,7 @@ DataPage::DataPage(Draft& draft, QWidget* parent)
     , m_browser(new ClipBrowser(draft))
     , m_clip(new ClipCard(draft, std::make_unique<Speakers>()))
     , m_text(new TextCard(draft))
+    , m_image(new ImageCard(draft))
     , m_tokens(new TokensCard(draft))
 {
     fillHeader();
@@ -95,7 +109,7 @@ void DataPage::fillHeader()
     m_header->addWidget(m_configure);
 
     auto* menu = new QMenu(this);
-    menu->addAction(tr("A folder of recordings or texts…"), this, [this] { browse(false); });
+    menu->addAction(tr("A folder of recordings, texts or images…"), this, [this] { browse(false); });
     menu->addAction(tr("Tables, Parquet or text files…"), this, [this] { browse(true); });
     menu->addSeparator();
     menu->addAction(tr("The demo, of synthetic sounds"), this, [this] { m_draft.openData("demo"); });
@@ -130,27 +144,26 @@ QWidget* DataPage::makeWelcome()
 
     auto* card = new Card;
     card->body()->addWidget(m_welcome);
-    return card;
+    auto* welcome = new QWidget;
+    QVBoxLayout* column = makeColumn(welcome);
+    column->addWidget(new FolderPairing(m_draft));
+    column->addWidget(card, 1);
+    return welcome;
 }
 
 QWidget* DataPage::makeWorkspace()
 {
-    const auto stack = [](QWidget* holder) {
-        auto* column = new QVBoxLayout(holder);
-        column->setContentsMargins({});
-        column->setSpacing(CardSpacing);
-        return column;
-    };
     auto* summary = new QWidget;
     summary->setFixedWidth(260);
-    m_left = stack(summary);
+    m_left = makeColumn(summary);
     m_left->addWidget(m_splits);
     m_left->addWidget(m_classes);
     m_left->addWidget(m_problems, 1);
     auto* example = new QWidget;
-    m_right = stack(example);
+    m_right = makeColumn(example);
     m_right->addWidget(m_clip, 1);
     m_right->addWidget(m_text, 1);
+    m_right->addWidget(m_image, 1);
 
     // Cards enter the layout in the order that Tab should visit them.
     auto* workspace = new QWidget;
@@ -174,8 +187,11 @@ void DataPage::connectCards()
     connect(m_browser, &ClipBrowser::problemClosed, m_problems, &ProblemsCard::clearChoice);
     connect(m_browser, &ClipBrowser::entryChosen, this, &DataPage::showEntry);
     connect(m_browser, &ClipBrowser::playRequested, m_clip, &ClipCard::togglePlayback);
-    connect(m_browser, &ClipBrowser::placeChanged, this,
-            [this] { m_clip->setSteps(m_browser->canStep(-1), m_browser->canStep(1)); });
+    connect(m_browser, &ClipBrowser::placeChanged, this, [this] {
+        m_clip->setSteps(m_browser->canStep(-1), m_browser->canStep(1));
+        m_image->setSteps(m_browser->canStep(-1), m_browser->canStep(1));
+    });
+    connect(m_image, &ImageCard::stepRequested, m_browser, &ClipBrowser::step);
     connect(m_clip, &ClipCard::stepRequested, m_browser, &ClipBrowser::step);
 }
 
@@ -228,6 +244,7 @@ void DataPage::showDraft()
     if (!shown) {
         m_clip->clear();
         m_text->clear();
+        m_image->clear();
         m_editBanner->hide();
         showWelcome();
     } else if (!m_dataset) {
@@ -261,25 +278,30 @@ void DataPage::arrangeFor(const TaskInfo& task)
 {
     // Beside a clip there is no room for the tokens, which then take the classes' place.
     if (QVBoxLayout* column = task.hears ? m_left : m_right; column->indexOf(m_tokens) < 0) {
-        column->insertWidget(2, m_tokens);
+        column->insertWidget(task.hears ? 2 : column->count(), m_tokens);
     }
-    m_tokens->setVisible(task.kind != TaskKind::AudioClassification);
-    m_classes->setVisible(task.classifies);
+    m_tokens->setVisible(task.hasTexts());
+    m_classes->setVisible(task.hasClasses());
     m_clip->setVisible(task.hears);
-    m_text->setVisible(!task.hears);
-    m_grid->setColumnStretch(1, task.hears ? 9 : 11);
-    m_grid->setColumnStretch(2, task.hears ? 11 : 9);
+    m_text->setVisible(task.reads());
+    m_image->setVisible(task.segments);
+    m_grid->setColumnStretch(1, task.reads() ? 11 : 9);
+    m_grid->setColumnStretch(2, task.reads() ? 9 : 11);
 }
 
 void DataPage::showEntry(const std::shared_ptr<const Dataset>& dataset, std::int64_t entry)
 {
-    if (infoOf(dataset->task).hears) {
-        m_text->clear();
-        m_clip->showEntry(dataset, entry);
-    } else {
-        m_clip->clear();
-        m_text->showEntry(dataset, entry);
-    }
+    const auto showIn = [&](auto* card, bool suits) {
+        if (suits) {
+            card->showEntry(dataset, entry);
+        } else {
+            card->clear();
+        }
+    };
+    const TaskInfo& task = infoOf(dataset->task);
+    showIn(m_clip, task.hears);
+    showIn(m_text, task.reads());
+    showIn(m_image, task.segments);
 }
 
 void DataPage::showWelcome()
@@ -294,9 +316,10 @@ void DataPage::showWelcome()
         return;
     }
     m_welcome->showMessage(
-        "data", tr("Drop recordings or texts here"),
+        "data", tr("Drop recordings, texts or images here"),
         tr("Recordings take their labels or transcripts from folders, file names, a table, or Raven and Audacity "
            "annotations. Texts come as a table, or as two files whose lines match, such as train.en and train.de. "
+           "Images come with masks of the same names, as in images/a.jpg and masks/a.png. "
            "Your files are never changed.\n\n"
            "Nothing at hand? The demo's sounds are synthetic, and need no download."));
 }

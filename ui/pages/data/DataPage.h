@@ -21,6 +21,7 @@ class ClipBrowser;
 class ClipCard;
 class Draft;
 class EmptyState;
+class ImageCard;
 class PageHeader;
 class ProblemsCard;
 class SplitsCard;
@@ -28,7 +29,7 @@ class TextCard;
 class TokensCard;
 struct Dataset;
 
-/// The first page: open some recordings or texts, look at and listen to them, and correct how their layout was read.
+/// The first page: open recordings, texts or images, look at and listen to them, and correct how they were read.
 class DataPage : public QWidget {
     Q_OBJECT
 
@@ -73,6 +74,7 @@ private:
     ClipBrowser* m_browser;
     ClipCard* m_clip;
     TextCard* m_text;
+    ImageCard* m_image;
     TokensCard* m_tokens;
     QGridLayout* m_grid = nullptr;
     QVBoxLayout* m_left = nullptr;

@@ -26,8 +26,8 @@ void InputChoice::setDataset(const Dataset& dataset)
     if (inputs.size() > 1) {
         addItem(inputs.join(" + "), inputs.join(u','));
     }
-    addColumns(*this, dataset);
-    if (dataset.columns.size() > 2) {
+    addColumns(*this, dataset, true);
+    if (dataset.columns.size() > 2 && infoOf(dataset.task).reads()) {
         addItem(tr("Several columns…"));
     }
     m_inForce = dataset.problemCount(UnclearColumns) > 0 ? -1 : findData(inputs.join(u','));

@@ -6,6 +6,7 @@
 #include "ui/pages/data/InputChoice.h"
 #include "ui/pages/data/LabellingRow.h"
 #include "ui/pages/data/LayoutPreview.h"
+#include "ui/pages/data/MaskRow.h"
 #include "ui/pages/data/NameChips.h"
 #include "ui/pages/data/Wording.h"
 #include "ui/state/Draft.h"
@@ -76,6 +77,7 @@ LayoutCard::LayoutCard(Draft& draft, QWidget* parent)
     , m_status(new ElidedLabel({}, TextRole::Note, ColorRole::SecondaryText))
     , m_preview(new LayoutPreview)
     , m_labelling(new LabellingRow(draft))
+    , m_masks(new MaskRow(draft))
 {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_status->setObjectName("layoutStatus");
@@ -89,7 +91,11 @@ LayoutCard::LayoutCard(Draft& draft, QWidget* parent)
     row->setSpacing(24);
     body()->addLayout(row);
     row->addLayout(makeForm(), 1);
-    row->addWidget(m_preview, 1);
+    auto* right = new QVBoxLayout;
+    right->setSpacing(6);
+    row->addLayout(right, 1);
+    right->addWidget(m_preview, 1);
+    right->addWidget(m_masks);
     body()->addWidget(m_labelling);
     body()->setContentsMargins(15, 0, 15, 10);
     connect(m_labelling, &LabellingRow::refused, this, [this](const QString& message) {
@@ -109,7 +115,7 @@ QLayout* LayoutCard::makeForm()
 {
     m_form->setHorizontalSpacing(12);
     m_form->setVerticalSpacing(6);
-    addField(m_form, InputRow, 0, tr("Input"), makeInputRow(), 3);
+    m_inputName = addField(m_form, InputRow, 0, tr("Input"), makeInputRow(), 3);
     for (int i = 0; i < std::ssize(ColumnJobs); ++i) {
         const ColumnJob& job = ColumnJobs.at(i);
         auto* choice = new QComboBox;
@@ -151,7 +157,6 @@ QWidget* LayoutCard::makeInputRow()
 {
     m_input->setObjectName("inputColumn");
     m_swap->setObjectName("swapColumns");
-    m_swap->setToolTip(tr("Make the target the input, and the input the target"));
     connect(m_swap, &QPushButton::clicked, this, [this] {
         if (const std::shared_ptr<const Dataset> dataset = m_draft.dataset()) {
             m_draft.setOptions(withSidesSwapped(m_draft.options(), dataset->roles));
@@ -224,7 +229,7 @@ void LayoutCard::showColumns(const Dataset& dataset)
         if (job.optional) {
             choice->addItem(tr("None"), toQString(NoColumn));
         }
-        addColumns(*choice, dataset);
+        addColumns(*choice, dataset, !job.optional);
         const std::string& current = dataset.roles.*job.column;
         choice->setCurrentIndex(choice->findData(toQString(current.empty() ? NoColumn : std::string_view(current))));
     }
@@ -237,16 +242,24 @@ void LayoutCard::showTask(const Dataset& dataset)
     m_input->setDataset(dataset);
     for (const int row : {InputRow, NameRow}) {
         for (const int column : {0, 1}) {
-            m_form->itemAtPosition(row, column)->widget()->setVisible(task.hears == (row == NameRow));
+            m_form->itemAtPosition(row, column)->widget()->setVisible(row == NameRow ? !task.reads() : !task.hears);
         }
     }
-    m_swap->setVisible(task.kind == TaskKind::TextToText);
+    m_inputName->setText(task.segments ? tr("Image") : tr("Input"));
+    m_input->setAccessibleName(m_inputName->text());
+    m_swap->setVisible(!task.hears && !task.classifies);
+    m_swap->setToolTip(task.segments ? tr("Take the masks for the images, and the images for the masks")
+                                     : tr("Make the target the input, and the input the target"));
     m_swap->setEnabled(inputColumns(dataset.roles).size() == 1 && !dataset.roles.label.empty());
     m_labelName->setText(targetTitle(task.kind));
     m_columns.front()->setAccessibleName(targetTitle(task.kind));
     // Texts seldom have several labels, and need the room; a problem offers it where their labels look like lists.
     m_labelling->setVisible(task.classifies &&
                             (task.hears || dataset.multiLabel || m_draft.options().isSet("multi_label")));
+    m_masks->setVisible(task.segments);
+    if (task.segments) {
+        m_masks->setDataset(dataset);
+    }
 }
 
 void LayoutCard::showStatus(Severity severity, const QString& text)

@@ -21,6 +21,7 @@ class IconLabel;
 class InputChoice;
 class LabellingRow;
 class LayoutPreview;
+class MaskRow;
 class NameChips;
 
 /// A draft's task, and where its inputs, labels, groups and folds come from, with a preview of what they come to.
@@ -45,6 +46,7 @@ private:
 
     Draft& m_draft;
     std::array<QComboBox*, ColumnJobs.size()> m_columns{};
+    QLabel* m_inputName = nullptr;
     QLabel* m_labelName = nullptr;
     QComboBox* m_task;
     QGridLayout* m_form;
@@ -59,6 +61,7 @@ private:
     ElidedLabel* m_status;
     LayoutPreview* m_preview;
     LabellingRow* m_labelling;
+    MaskRow* m_masks;
 };
 
 } // namespace headroom

@@ -21,8 +21,10 @@ QStringList cellsOf(const Dataset& dataset, const Entry& entry, const Excerpt& e
 {
     const TaskInfo& task = infoOf(dataset.task);
     const QString file = entry.portion == Portion::Window ? clipNameOf(entry) : toQString(entry.id);
-    return {task.hears ? file : excerpt.input, task.classifies ? classNameOf(dataset, entry) : excerpt.target,
-            toQString(entry.fold), toQString(entry.group), toQString(entry.splitName)};
+    const QString target = task.classifies ? classNameOf(dataset, entry) : excerpt.target;
+    const QString mask = toQString(entry.mask.empty() ? dataset.roles.label : entry.mask); // a row holds its own
+    return {task.reads() ? excerpt.input : file, task.segments ? mask : target, toQString(entry.fold),
+            toQString(entry.group), toQString(entry.splitName)};
 }
 
 } // namespace
@@ -64,9 +66,10 @@ void LayoutPreview::setDataset(const Dataset& dataset, const DataSummary& summar
     setHorizontalHeaderLabels({inputTitle(task.kind), targetTitle(task.kind), tr("Fold"), tr("Group"), tr("Split")});
     horizontalHeader()->setSectionResizeMode(TargetColumn,
                                              task.classifies ? QHeaderView::ResizeToContents : QHeaderView::Stretch);
-    // Texts need the room more than empty columns do.
-    setColumnHidden(FoldColumn, dataset.texts && dataset.roles.fold.empty());
-    setColumnHidden(GroupColumn, dataset.texts && dataset.roles.group.empty());
+    // Texts and pairs of paths need the room more than empty columns do.
+    const bool isLabelledSound = task.kind == TaskKind::AudioClassification;
+    setColumnHidden(FoldColumn, !isLabelledSound && dataset.roles.fold.empty());
+    setColumnHidden(GroupColumn, !isLabelledSound && dataset.roles.group.empty());
 
     const std::int64_t samples = std::ssize(dataset.sampleEntries);
     const std::int64_t rows = std::min<std::int64_t>(PreviewRows, samples);

@@ -44,11 +44,23 @@ LayoutStatus labelsMatched(const Dataset& dataset)
 LayoutStatus rowsRead(const Dataset& dataset)
 {
     const bool lacksSome =
-        std::ranges::any_of(std::array{"empty_input", "empty_label", "empty_target", "malformed_row", "no_transcript"},
+        std::ranges::any_of(std::array{"empty_input", "empty_label", "empty_target", "malformed_row", "no_transcript",
+                                       "unpaired_image", "mask_size", "not_a_mask", "lossy_mask"},
                             [&](const char* kind) { return dataset.problemCount(kind) > 0; });
     const QString read = toQString(countOf(std::ssize(dataset.entries), infoOf(dataset.task).noun));
     return {.severity = lacksSome ? Severity::Warning : Severity::Good,
             .text = (lacksSome ? QObject::tr("%1 read, and some left out") : QObject::tr("%1 read")).arg(read)};
+}
+
+/// Among images, a part of a name is no picture, and a picture is no group.
+bool couldServe(const Dataset& dataset, const std::string& column, bool asSide)
+{
+    const ColumnRoles& roles = dataset.roles;
+    if (!infoOf(dataset.task).segments || (!asSide && (column == roles.group || column == roles.fold))) {
+        return true;
+    }
+    const bool isSide = column == roles.input || column == roles.label;
+    return asSide ? isSide || (!isNamePart(column) && column != "folder") : !isSide;
 }
 
 } // namespace
@@ -103,14 +115,14 @@ Options withSidesSwapped(Options options, const ColumnRoles& roles)
 
 Options withOtherTask(Options options, TaskKind from, TaskKind to)
 {
-    if (!infoOf(to).classifies) {
+    if (!infoOf(to).classifies && from != to) {
         options.unset("classes");
         options.unset("multi_label");
     }
-    if (infoOf(from).hears != infoOf(to).hears) {
+    if (infoOf(from).hears != infoOf(to).hears || infoOf(from).reads() != infoOf(to).reads()) {
         options.unset("input_column");
     }
-    if (from != to && (infoOf(from).hears || infoOf(to).hears)) {
+    if (from != to && !(infoOf(from).reads() && infoOf(to).reads())) {
         options.unset("label_column");
     }
     return withTask(options, to);
@@ -152,9 +164,12 @@ QString sampleValue(const Dataset& dataset, std::size_t column)
     return dataset.sampleRows.empty() ? QString() : toQString(dataset.sampleRows.front().at(column));
 }
 
-void addColumns(QComboBox& choice, const Dataset& dataset)
+void addColumns(QComboBox& choice, const Dataset& dataset, bool asSide)
 {
     for (std::size_t column = 0; column < dataset.columns.size(); ++column) {
+        if (!couldServe(dataset, dataset.columns[column], asSide)) {
+            continue;
+        }
         const QString sample = excerptOf({.input = sampleValue(dataset, column).toStdString()}).input;
         choice.addItem(columnTitle(dataset.columns[column]), toQString(dataset.columns[column]));
         choice.setItemData(choice.count() - 1, plainToolTip(QObject::tr("Such as %1").arg(sample)), Qt::ToolTipRole);

@@ -49,8 +49,9 @@ QString columnTitle(std::string_view column);
 /// What the first of the sample rows has in this column.
 QString sampleValue(const Dataset& dataset, std::size_t column);
 
-/// An item for each column, with its name as its data.
-void addColumns(QComboBox& choice, const Dataset& dataset);
+/// An item for each column that could serve, with its name as its data: as an example's input or target, or else as
+/// its group or fold.
+void addColumns(QComboBox& choice, const Dataset& dataset, bool asSide);
 
 struct LayoutStatus {
     Severity severity = Severity::Good;

@@ -52,6 +52,24 @@ constexpr auto Kinds = std::to_array<KindWords>({
      .one = "{} is in both splits",
      .many = "{}s are in both splits",
      .countsClips = true},
+    {.kind = "unpaired_image", .one = "image has no mask", .many = "images have no mask"},
+    {.kind = "unpaired_mask", .one = "mask has no image", .many = "masks have no image"},
+    {.kind = "mask_size", .one = "mask does not fit", .many = "masks do not fit"},
+    {.kind = "not_a_mask", .one = "mask looks like a photo", .many = "masks look like photos"},
+    {.kind = "lossy_mask", .one = "mask is a JPEG", .many = "masks are JPEGs"},
+    {.kind = "blurred_mask", .one = "mask has soft edges", .many = "masks have soft edges", .countsClips = true},
+    {.kind = "mask_thresholded", .one = "mask is thresholded", .many = "masks are thresholded", .countsClips = true},
+    {.kind = "mask_turned", .one = "mask is turned to fit", .many = "masks are turned to fit", .countsClips = true},
+    {.kind = "mask_scaled", .one = "mask is scaled to fit", .many = "masks are scaled to fit", .countsClips = true},
+    {.kind = "orientation_unclear", .one = "mask may be turned", .many = "masks may be turned", .countsClips = true},
+    {.kind = "ignored_mask", .one = "mask is all ignored", .many = "masks are all ignored", .countsClips = true},
+    {.kind = "mixed_masks", .one = "Masks are of two kinds"},
+    {.kind = "palettes_differ", .one = "The masks' palettes differ"},
+    {.kind = "unknown_colour", .one = "Some colours have no class"},
+    {.kind = "unnamed_value", .one = "Some values have no name"},
+    {.kind = "empty_class", .one = "Some classes are in no mask"},
+    {.kind = "class_names_ignored", .one = "Class names are not used"},
+    {.kind = "class_names_differ", .one = "The sources' classes differ"},
     {.kind = "no_transcript", .one = "Some clips have no transcript"},
     {.kind = "not_utf8", .one = "Some text is not UTF-8"},
     {.kind = "direction_guessed", .one = "Check the direction"},
@@ -138,7 +156,7 @@ QString problemTitle(const ProblemGroup& group)
     const std::int64_t clips = std::ssize(group.entries);
     const TaskInfo& task = infoOf(group.dataset->task);
     // Among texts, the last problem of a kind may stand for many more.
-    const bool isCounted = task.hears || words->countsClips || count == 1;
+    const bool isCounted = !task.reads() || words->countsClips || count == 1;
     const std::string title =
         isCounted ? countOf(words->countsClips ? std::max(count, clips) : count, words->one, words->many)
                   : fmt::format("Some {}", words->many);

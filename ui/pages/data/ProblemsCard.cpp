@@ -23,7 +23,11 @@ namespace {
 QString reassurance(const TaskInfo& task, bool streamed, bool heard)
 {
     const QString target = targetTitle(task.kind).toLower();
-    if (!task.hears) {
+    if (task.segments) {
+        return heard && !streamed ? ProblemsCard::tr("Every image opens, and has a mask that fits it.")
+                                  : ProblemsCard::tr("Every image has a mask that fits it.");
+    }
+    if (task.reads()) {
         return ProblemsCard::tr("Every row can be read, and every %1 has a %2.")
             .arg(inputTitle(task.kind).toLower(), target);
     }
@@ -148,14 +152,17 @@ void ProblemsCard::showCheck()
     m_allClear->setVisible(allClear);
     const TaskInfo& task = infoOf(m_draft.dataset() ? m_draft.dataset()->task : TaskKind::AudioClassification);
     m_reassurance->setText(reassurance(task, m_draft.summary().streamed, check == Done));
-    m_checkRow->setVisible(m_groups && check != Done && task.hears);
+    m_checkRow->setVisible(m_groups && check != Done && !task.reads());
     m_checkBar->setVisible(check == Running);
     m_checkButton->setText(check == Running ? tr("Stop") : tr("Go on"));
-    m_checkButton->setAccessibleName(check == Running ? tr("Stop checking the sound") : tr("Go on checking the sound"));
+    const QString checked = task.segments ? tr("the images") : tr("the sound");
+    m_checkButton->setAccessibleName(
+        (check == Running ? tr("Stop checking %1") : tr("Go on checking %1")).arg(checked));
     if (check == Stopped) {
-        m_checkNote->setText(m_watch.checkError().isEmpty() ? tr("Not all sound is checked") : m_watch.checkError());
+        const QString unfinished = task.segments ? tr("Not all images are checked") : tr("Not all sound is checked");
+        m_checkNote->setText(m_watch.checkError().isEmpty() ? unfinished : m_watch.checkError());
     } else if (check == Done || !m_groups) {
-        m_checkNote->setText(tr("Listening"));
+        m_checkNote->setText(task.segments ? tr("Looking") : tr("Listening"));
         m_checkBar->setProgress(0, 0);
     }
 
@@ -165,7 +172,7 @@ void ProblemsCard::showCheck()
     } else if (const auto blocking = std::ranges::count_if(*m_groups, blocks); blocking > 0) {
         setSubtitle(toQString(countOf(blocking, "blocks a run", "block a run")));
     } else if (allClear) {
-        setSubtitle(check == Done || !task.hears ? tr("none found") : tr("none so far"));
+        setSubtitle(check == Done || task.reads() ? tr("none found") : tr("none so far"));
     } else {
         setSubtitle(tr("none blocks a run"));
     }

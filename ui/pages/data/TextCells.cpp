@@ -72,7 +72,7 @@ public:
 private:
     bool holdsText(const QModelIndex& index) const
     {
-        return (index.column() == 0 && !m_task.hears) || (index.column() == 1 && !m_task.classifies);
+        return (index.column() == 0 && m_task.reads()) || (index.column() == 1 && m_task.writes());
     }
 
     TaskInfo m_task;

@@ -2,6 +2,7 @@
 
 #include "core/DataSources.h"
 #include "core/Units.h"
+#include "ui/itemmodels/ClipOrder.h"
 #include "ui/state/Strings.h"
 
 #include <QObject>
@@ -61,7 +62,7 @@ QString peakText(float peak)
 /// "10 classes", "transcribed", "en → de".
 QString targetsText(const Dataset& dataset)
 {
-    if (infoOf(dataset.task).classifies) {
+    if (infoOf(dataset.task).hasClasses()) {
         return dataset.classes.empty() ? QObject::tr("no labels")
                                        : toQString(countOf(std::ssize(dataset.classes), "class", "classes"));
     }
@@ -70,6 +71,18 @@ QString targetsText(const Dataset& dataset)
     }
     const bool named = !dataset.inputLanguage.empty() && !dataset.targetLanguage.empty();
     return named ? toQString(dataset.inputLanguage + " → " + dataset.targetLanguage) : QString();
+}
+
+/// "480×360", or "256×256 to 1024×768".
+QString sizesText(const Dataset& dataset)
+{
+    if (!infoOf(dataset.task).segments || dataset.entries.empty()) {
+        return {};
+    }
+    const auto [least, most] = std::ranges::minmax_element(
+        dataset.entries, {}, [](const Entry& entry) { return std::pair(entry.image.pixels(), entry.image.width); });
+    return least->image == most->image ? sizeText(most->image)
+                                       : QObject::tr("%1 to %2").arg(sizeText(least->image), sizeText(most->image));
 }
 
 } // namespace
@@ -94,7 +107,7 @@ QString datasetFacts(const Dataset& dataset, const DataSummary& summary)
     return joined({
         toQString(countOf(std::ssize(dataset.entries), summary.hasWindows ? "window" : task.noun)),
         targetsText(dataset),
-        task.hears ? length : QString(),
+        task.hears ? length : sizesText(dataset),
         rates.empty() ? QString() : formatText({rates.begin(), rates.end()}, summary.channels),
         sources > 1 ? toQString(countOf(sources, "source"))
                     : origin.section(u'@', 0, isRemote(dataset.root.native()) ? 0 : -1),
@@ -122,6 +135,19 @@ QString clipFacts(const Entry& entry, const QString& className, const Clip* clip
         sound,
         clip != nullptr ? peakText(clip->peak) : QString(),
     });
+}
+
+QString imageFacts(const Entry& entry)
+{
+    return joined({exampleFacts(entry, {}), sizeText(entry.image),
+                   toQString(countOf(std::ssize(entry.labels()), "class", "classes"))});
+}
+
+QString resizingNote(ImageSize own, ImageSize taken)
+{
+    return own == taken ? QObject::tr("The model takes it at its own size.")
+                        : QObject::tr("Resized to %1. Predictions are scored against the mask at its own size.")
+                              .arg(sizeText(taken));
 }
 
 QString recordingNote(const AudioInfo& audio, std::int64_t annotations)

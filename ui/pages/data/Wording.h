@@ -20,6 +20,10 @@ QString datasetFacts(const Dataset& dataset, const DataSummary& summary);
 QString exampleFacts(const Entry& entry, const QString& className);
 /// "Baby cry · train, fold 1 · 5.0 s · 44.1 kHz mono · peak −2.4 dBFS". `clip` is null until it is read.
 QString clipFacts(const Entry& entry, const QString& className, const Clip* clip);
+/// "train, fold 1 · 480×360 · 9 classes".
+QString imageFacts(const Entry& entry);
+/// What a model gets of an image of this size.
+QString resizingNote(ImageSize own, ImageSize taken);
 /// "A recording of 3 h, with 212 annotations."
 QString recordingNote(const AudioInfo& audio, std::int64_t annotations);
 /// What a model gets of a clip of this length.
