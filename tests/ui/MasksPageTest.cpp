@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 namespace headroom::test {
 namespace {
 
-constexpr ImageSize Size{40, 24};
+constexpr ImageSize Size{.width = 40, .height = 24};
 
 /// Validation image N has two stripes, of the classes N and N + 1, and is N bright.
 struct Desk : ResultsDesk {

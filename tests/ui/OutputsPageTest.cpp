@@ -12,8 +12,6 @@
 
 #include <fstream>
 
-namespace fs = std::filesystem;
-
 namespace headroom::test {
 namespace {
 

@@ -63,7 +63,7 @@ QStringList ResultsDesk::markup() const
         }
         const auto* view = qobject_cast<const QAbstractItemView*>(widget);
         const QAbstractItemModel* model = view ? view->model() : nullptr;
-        for (int cell = 0; model && cell < model->rowCount() * model->columnCount(); ++cell) {
+        for (int cell = 0; model != nullptr && cell < model->rowCount() * model->columnCount(); ++cell) {
             texts.append(
                 model->index(cell % model->rowCount(), cell / model->rowCount()).data(Qt::ToolTipRole).toString());
         }
