@@ -261,7 +261,7 @@ private:
         }
         if (!unread.empty()) {
             const Entry& entry = unread.begin()->second;
-            const auto cause = std::find_if(problems.rbegin(), problems.rend(), [&](const Problem& problem) {
+            const auto cause = std::ranges::find_if(problems.rbegin(), problems.rend(), [&](const Problem& problem) {
                 return problem.item == entry.id || (!entry.mask.empty() && problem.item == entry.mask);
             });
             throw badInput("None of the {} in {} can be {}. {}", task().segments ? "images" : "sound files",

@@ -80,6 +80,7 @@ public:
             findImage(mask);
         }
         std::vector<const Draft*> drafts;
+        drafts.reserve(m_drafts.size());
         for (const auto& [name, draft] : m_drafts) {
             drafts.push_back(&draft);
         }

@@ -14,8 +14,6 @@
 #include <map>
 #include <unordered_set>
 
-namespace fs = std::filesystem;
-
 namespace headroom {
 namespace {
 
