@@ -1,7 +1,7 @@
 #include "app/Command.h"
-#include "app/DetectionWriter.h"
 #include "app/ModelOptions.h"
 #include "core/Units.h"
+#include "runs/DetectionWriter.h"
 
 #include <fmt/ranges.h>
 

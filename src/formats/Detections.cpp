@@ -1,32 +1,24 @@
 #include "formats/Detections.h"
 
-#include "core/OptionValue.h"
+#include "formats/Cells.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 namespace headroom {
 namespace {
 
-/// A spreadsheet runs a cell such as =1+1, unless an apostrophe comes first. A label such as -1 is left alone.
-std::string asInertText(const std::string& text)
-{
-    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0 && !readNumber(text);
-    return looksLikeFormula ? "'" + text : text;
-}
+constexpr double Rounding = 1e-4; // seconds
 
-std::string csvCell(const std::string& text)
+bool isEdgeOf(const Detection& edge, const Detection& call)
 {
-    std::string cell = asInertText(text);
-    if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) {
-        return cell;
-    }
-    for (std::size_t at = cell.find('"'); at != std::string::npos; at = cell.find('"', at + 2)) {
-        cell.insert(at, 1, '"');
-    }
-    return '"' + cell + '"';
+    const double length = edge.end - edge.start;
+    const double shared = std::min(edge.end, call.end) - std::max(edge.start, call.start);
+    // One that lies wholly under another is a short sound within a long one.
+    return call.end - call.start > length + Rounding && shared > (length / 2) - Rounding && shared < length - Rounding;
 }
 
 /// Neither Raven nor Audacity has a way to quote a tab or a line break.
@@ -40,7 +32,6 @@ std::string tabCell(std::string text)
 
 void RecordingDetections::add(const Detection& window)
 {
-    constexpr double Rounding = 1e-4; // seconds
     auto newestFirst = detections | std::views::reverse;
     const auto earlier = std::ranges::find(newestFirst, window.label, &Detection::label);
     if (earlier == newestFirst.end() || window.start > earlier->end + Rounding) {
@@ -49,6 +40,44 @@ void RecordingDetections::add(const Detection& window)
     }
     earlier->end = std::max(earlier->end, window.end);
     earlier->probability = std::max(earlier->probability, window.probability);
+}
+
+RecordingDetections RecordingDetections::withoutEdges() const
+{
+    RecordingDetections kept = *this;
+    if (multiLabel) {
+        return kept;
+    }
+    std::vector<bool> isEdge(detections.size());
+    for (std::size_t one = 0; one < detections.size(); ++one) {
+        for (std::size_t later = one + 1; later < detections.size() && detections[later].start < detections[one].end;
+             ++later) {
+            isEdge[one] = isEdge[one] || isEdgeOf(detections[one], detections[later]);
+            isEdge[later] = isEdge[later] || isEdgeOf(detections[later], detections[one]);
+        }
+    }
+    kept.detections.clear();
+    for (std::size_t index = 0; index < detections.size(); ++index) {
+        if (!isEdge[index]) {
+            kept.detections.push_back(detections[index]);
+        }
+    }
+    return kept;
+}
+
+std::vector<LabelCount> countByLabel(std::span<const Detection> detections)
+{
+    std::map<std::string_view, std::int64_t> byName;
+    for (const Detection& detection : detections) {
+        ++byName[detection.label];
+    }
+    std::vector<LabelCount> counts;
+    counts.reserve(byName.size());
+    for (const auto& [label, count] : byName) {
+        counts.push_back({.label = std::string(label), .count = count});
+    }
+    std::ranges::stable_sort(counts, std::greater(), &LabelCount::count);
+    return counts;
 }
 
 std::string detectionsAsCsv(std::span<const RecordingDetections> recordings)

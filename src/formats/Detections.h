@@ -20,11 +20,24 @@ struct Detection {
 struct RecordingDetections {
     std::string file;
     int sampleRate = 0; ///< Hz
+    double seconds = 0;
+    bool multiLabel = false;
     std::vector<Detection> detections;
 
     /// Joins `window` to a detection of its label that it overlaps or touches. Windows come by rising start.
     void add(const Detection& window);
+    /// A window that holds only the start or the end of a call is often taken for another class. So unless a window may
+    /// have several labels, this drops a detection that lies half or more under one end of a longer one.
+    RecordingDetections withoutEdges() const;
 };
+
+struct LabelCount {
+    std::string label;
+    std::int64_t count = 0;
+};
+
+/// The commonest first.
+std::vector<LabelCount> countByLabel(std::span<const Detection> detections);
 
 /// One table for any number of recordings. No cell can be taken for a formula by a spreadsheet.
 std::string detectionsAsCsv(std::span<const RecordingDetections> recordings);

@@ -81,10 +81,7 @@ std::vector<File> openModelFiles(const Checkpoint& checkpoint)
         }
     }
     // Pruning renames the folder before it deletes anything, so if the name still stands, the list was whole.
-    if (!fs::exists(checkpoint.folder)) {
-        throw badInput("The checkpoint of step {} is gone: a run in progress deletes its older ones. Choose another.",
-                       checkpoint.step);
-    }
+    requirePresent(checkpoint);
     if (std::ranges::none_of(files, isWeightsFile, &File::path)) {
         throw badInput("The checkpoint {} holds no weights; expected model.safetensors.", checkpoint.folder.string());
     }
@@ -134,6 +131,14 @@ bool isModelFolder(const fs::path& folder)
 {
     return fs::exists(folder / "config.json") &&
            std::ranges::any_of(fs::directory_iterator(folder), isWeightsFile, &fs::directory_entry::path);
+}
+
+void requirePresent(const Checkpoint& checkpoint)
+{
+    if (!fs::exists(checkpoint.folder)) {
+        throw badInput("The checkpoint of step {} is gone: a run in progress deletes its older ones. Choose another.",
+                       checkpoint.step);
+    }
 }
 
 void exportCheckpoint(const Checkpoint& checkpoint, const fs::path& target, bool overwrite, const Job& job)

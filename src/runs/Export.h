@@ -10,6 +10,9 @@ namespace headroom {
 /// Whether it holds a config and weights, which is all that an export may overwrite.
 bool isModelFolder(const std::filesystem::path& folder);
 
+/// Throws BadInput if its run has pruned it.
+void requirePresent(const Checkpoint& checkpoint);
+
 /// Writes a checkpoint's model as a Hugging Face folder, whole or not at all. Throws BadInput if `target` holds
 /// anything, unless `overwrite` is given and it is a model folder; what it holds besides the model then stays.
 void exportCheckpoint(const Checkpoint& checkpoint, const std::filesystem::path& target, bool overwrite,

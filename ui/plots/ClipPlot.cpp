@@ -1,6 +1,7 @@
 #include "ui/plots/ClipPlot.h"
 
 #include "ui/plots/ClipTickers.h"
+#include "ui/plots/DetectionLanes.h"
 #include "ui/plots/Magma.h"
 #include "ui/plots/Tickers.h"
 #include "ui/theme/Theme.h"
@@ -51,6 +52,7 @@ ClipPlot::ClipPlot(QWidget* parent)
     m_overview = addMap();
     m_detail = addMap();
     m_annotations = new AnnotationLayer(axisRect(), m_spectrumRect);
+    m_detections = new DetectionLanes(m_spectrumRect);
     m_colorBar->setGradient(magmaGradient());
     m_highs->setChannelFillGraph(m_lows);
     connect(timeAxis(), qOverload<const QCPRange&, const QCPRange&>(&QCPAxis::rangeChanged), this,
@@ -286,6 +288,11 @@ void ClipPlot::showAll()
     xAxis->setRange(wholeRange());
 }
 
+void ClipPlot::showSpan(const QCPRange& span)
+{
+    timeAxis()->setRange(span + wholeRange().lower);
+}
+
 void ClipPlot::followTimeAxis(const QCPRange& range, const QCPRange& before)
 {
     const QCPRange whole = wholeRange();
@@ -341,7 +348,7 @@ void ClipPlot::mouseReleaseEvent(QMouseEvent* event)
 {
     ThemedPlot::mouseReleaseEvent(event);
     const bool clicked = event->button() == Qt::LeftButton && (event->pos() - m_pressedAt).manhattanLength() <= 3;
-    if (clicked && axisRect()->rect().united(m_spectrumRect->rect()).contains(event->pos())) {
+    if (clicked && (axisRect()->rect() | m_spectrumRect->rect() | m_detections->area()).contains(event->pos())) {
         Q_EMIT seekRequested(timeAxis()->pixelToCoord(event->position().x()) - wholeRange().lower);
     }
 }
@@ -383,6 +390,9 @@ void ClipPlot::paintEvent(QPaintEvent* event)
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(theme::color(ColorRole::Text));
     painter.drawLine(QLineF(x, top, x, m_spectrumRect->top()));
+    if (const QRect lanes = m_detections->area(); !lanes.isEmpty()) {
+        painter.drawLine(QLineF(x, lanes.top(), x, lanes.bottom()));
+    }
     painter.setPen(Qt::white); // a spectrogram is dark in both themes
     painter.drawLine(QLineF(x, m_spectrumRect->top(), x, m_spectrumRect->bottom()));
     painter.setPen(hasFocus() ? QPen(color, 2) : QPen(Qt::NoPen));

@@ -8,6 +8,8 @@
 
 namespace headroom {
 
+class DetectionLanes;
+
 /// A clip's waveform over its spectrogram, or over a model's mel bands, on one time axis with a cursor.
 /// The axis reads in the file's seconds; the functions and signals count from the start of the clip.
 class ClipPlot : public ThemedPlot {
@@ -21,6 +23,7 @@ public:
     /// A finer picture of part of the clip, laid over its overview.
     void setDetail(const Sketch& detail);
     AnnotationLayer& annotations() const { return *m_annotations; }
+    DetectionLanes& detections() const { return *m_detections; }
     /// The view turns a page to follow it.
     void setCursorSeconds(double seconds);
 
@@ -30,6 +33,7 @@ public:
     /// Above 1 zooms in, about the cursor if that is in view.
     void zoom(double factor);
     void showAll();
+    void showSpan(const QCPRange& span);
 
 Q_SIGNALS:
     void viewChanged();
@@ -65,6 +69,7 @@ private:
     QCPColorMap* m_overview = nullptr;
     QCPColorMap* m_detail = nullptr;
     AnnotationLayer* m_annotations = nullptr;
+    DetectionLanes* m_detections = nullptr;
     QCPGraph* m_highs;
     QCPGraph* m_lows;
     double m_cursor = 0;

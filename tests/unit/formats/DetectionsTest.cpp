@@ -27,6 +27,18 @@ private Q_SLOTS:
         QCOMPARE(recording.detections, merged);
     }
 
+    void theEdgeOfACallIsNoDetectionOfItsOwn()
+    {
+        const std::vector kept{heard("owl", 0.5, 3),   heard("rain", 5, 20),  heard("wren", 9, 10),
+                               heard("owl", 19.5, 21), heard("wren", 30, 31), heard("owl", 30.5, 31.5)};
+        RecordingDetections recording{.detections = kept};
+        recording.detections.insert(recording.detections.begin() + 1, heard("wren", 2.5, 3.5));
+        recording.detections.insert(recording.detections.begin(), heard("wren", 0, 1));
+        QCOMPARE(recording.withoutEdges().detections, kept);
+        recording.multiLabel = true;
+        QCOMPARE(recording.withoutEdges().detections, recording.detections);
+    }
+
     void noCsvCellIsAFormula()
     {
         const std::vector<RecordingDetections> recordings{

@@ -17,22 +17,28 @@ namespace {
 
 QString describeExport(TaskKind task)
 {
-    const QString subject = task == TaskKind::AudioClassification
-                                ? ExportDialog::tr("The model becomes")
-                                : ExportDialog::tr("The model and its tokenizer become");
-    return ExportDialog::tr(
-               "%1 a Hugging Face folder, which Headroom and Transformers both load. The run stays as it is.")
-        .arg(subject);
+    const TaskInfo& info = infoOf(task);
+    const QString other = info.segments ? ExportDialog::tr("image processor") : ExportDialog::tr("audio settings");
+    return ExportDialog::tr("The model and its %1 become a Hugging Face folder, with a model card. Headroom and "
+                            "Transformers both load it. The run stays as it is.")
+        .arg(info.hasTexts() ? ExportDialog::tr("tokenizer") : other);
 }
 
 QString usageHint(TaskKind task)
 {
-    const QString input = infoOf(task).hears ? "CLIP.wav" : R"(--text "YOUR TEXT")";
-    const QString classifies =
-        infoOf(task).hears ? ExportDialog::tr("To classify a clip") : ExportDialog::tr("To classify a text");
-    const QString writes =
-        infoOf(task).hears ? ExportDialog::tr("To transcribe a clip") : ExportDialog::tr("To have it write");
-    return QString("%1: headroom predict FOLDER %2").arg(infoOf(task).classifies ? classifies : writes, input);
+    switch (task) {
+    case TaskKind::AudioClassification:
+        return ExportDialog::tr("To classify a clip: headroom predict FOLDER CLIP.wav");
+    case TaskKind::SpeechRecognition:
+        return ExportDialog::tr("To transcribe a clip: headroom predict FOLDER CLIP.wav");
+    case TaskKind::TextClassification:
+        return ExportDialog::tr(R"(To classify a text: headroom predict FOLDER --text "YOUR TEXT")");
+    case TaskKind::ImageSegmentation:
+        return ExportDialog::tr("To segment an image: headroom predict FOLDER IMAGE.png --to MASKS");
+    case TaskKind::TextToText:
+        break;
+    }
+    return ExportDialog::tr(R"(To have it write: headroom predict FOLDER --text "YOUR TEXT")");
 }
 
 } // namespace

@@ -8,16 +8,21 @@
 #include "ui/pages/results/ReportPanel.h"
 #include "ui/pages/results/ScoreCard.h"
 #include "ui/pages/results/ScoreTable.h"
+#include "ui/pages/tryit/FileDrop.h"
+#include "ui/pages/tryit/TryPanel.h"
 #include "ui/plots/ValidationPlot.h"
 #include "ui/state/RunFeed.h"
+#include "ui/state/Speakers.h"
 #include "ui/state/Strings.h"
 #include "ui/widgets/Buttons.h"
 #include "ui/widgets/Card.h"
 #include "ui/widgets/LegendKey.h"
 #include "ui/widgets/PageHeader.h"
+#include "ui/widgets/SegmentedControl.h"
 
 #include <QScopedValueRollback>
 #include <QStackedLayout>
+#include <QStackedWidget>
 
 #include <algorithm>
 
@@ -28,6 +33,8 @@ constexpr int SideWidth = 352;
 
 /// In the order of the stack.
 enum class View : std::uint8_t { NoRun, NoCheckpoint, Content };
+/// Beside the checkpoints, in the order of their segments.
+enum class Side : std::uint8_t { Report, Try };
 
 /// "Finished in 4 min 46 s · peak RAM 1.4 GiB · 80 validation clips".
 QString describe(const RunFeed& feed)
@@ -56,10 +63,11 @@ QString describe(const RunFeed& feed)
 
 } // namespace
 
-ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& /*engine*/, QWidget* parent)
+ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& engine, QWidget* parent)
     : QWidget(parent)
     , m_feed(feed)
     , m_header(new PageHeader)
+    , m_side(new SegmentedControl({tr("Validation"), tr("Try it")}))
     , m_openFolder(makeButton(tr("Open run folder"), "folder"))
     , m_export(makePrimaryButton({}, "upload"))
     , m_exportBanner(new ExportBanner)
@@ -72,10 +80,14 @@ ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& /*engine*/, QWidge
     , m_plot(new ValidationPlot)
     , m_plotCard(new Card)
     , m_report(new ReportPanel(draft))
+    , m_try(new TryPanel(engine, std::make_unique<Speakers>()))
     , m_pacer(this, [this] { showRun(); })
 {
     m_openFolder->setObjectName("openRunFolder");
     m_export->setObjectName("export");
+    m_side->button(static_cast<int>(Side::Report))->setObjectName("showValidation");
+    m_side->button(static_cast<int>(Side::Try))->setObjectName("showTryIt");
+    m_header->addWidget(m_side);
     m_header->addWidget(m_openFolder);
     m_header->addWidget(m_export);
 
@@ -88,6 +100,7 @@ ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& /*engine*/, QWidge
     m_stack->addWidget(placeholder);
     m_stack->addWidget(m_noCheckpoint);
     m_stack->addWidget(makeContent());
+    acceptDropsOnCheckpoints();
 
     connect(placeholder, &RunPlaceholder::configureRequested, this, &ResultsPage::configureRequested);
     connect(m_openFolder, &QPushButton::clicked, this, [this] { showFolder(m_feed.folder()); });
@@ -105,6 +118,8 @@ ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& /*engine*/, QWidge
         m_picked.reset();
         m_reported.clear();
         m_report->clear();
+        m_try->clear();
+        m_side->setCurrentIndex(static_cast<int>(Side::Report));
         m_exportBanner->setVisible(m_exportBanner->isBusy());
     });
     connect(&feed, &RunFeed::changed, this, [this] { m_feed.isLive() ? m_pacer.request() : m_pacer.hurry(); });
@@ -136,13 +151,29 @@ QWidget* ResultsPage::makeContent()
         card->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
     }
 
+    auto* beside = new QStackedWidget;
+    beside->addWidget(m_report);
+    beside->addWidget(m_try);
+    connect(m_side, &SegmentedControl::currentChanged, beside, &QStackedWidget::setCurrentIndex);
+
     auto* content = new QWidget;
     auto* row = new QHBoxLayout(content);
     row->setContentsMargins({});
     row->setSpacing(CardSpacing);
     row->addLayout(side);
-    row->addWidget(m_report, 1);
+    row->addWidget(beside, 1);
     return content;
+}
+
+void ResultsPage::acceptDropsOnCheckpoints()
+{
+    acceptFileDrops(m_checkpoints->viewport(), [this](const std::vector<std::filesystem::path>& paths, QPoint point) {
+        if (const QModelIndex row = m_checkpoints->indexAt(point); row.isValid()) {
+            m_checkpoints->setCurrentIndex(row);
+        }
+        m_side->setCurrentIndex(static_cast<int>(Side::Try));
+        m_try->tryFiles(paths);
+    });
 }
 
 void ResultsPage::showRun()
@@ -152,6 +183,7 @@ void ResultsPage::showRun()
     m_header->setTitle(ready ? m_feed.name() : tr("Results"));
     m_header->setSubtitle(ready ? describe(m_feed) : QString());
     m_openFolder->setVisible(ready);
+    m_side->setVisible(saved);
     m_export->setVisible(saved);
     const View whenReady = saved ? View::Content : View::NoCheckpoint;
     m_stack->setCurrentIndex(static_cast<int>(ready ? whenReady : View::NoRun));
@@ -195,6 +227,7 @@ void ResultsPage::showChoice()
     m_export->setText(tr("Export %1…").arg(toQString(checkpointName(checkpoint.step))));
     m_scores->showCheckpoint(checkpoint, m_feed.history().start().task);
     m_plot->showRun(m_feed.history(), m_feed.checkpoints(), checkpoint.step);
+    m_try->setCheckpoint(checkpoint, m_feed.history().start().task);
     if (checkpoint.folder != m_reported) {
         m_reported = checkpoint.folder;
         m_report->showCheckpoint(checkpoint, m_feed.history().start());

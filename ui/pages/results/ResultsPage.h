@@ -25,10 +25,12 @@ class ReportPanel;
 class RunFeed;
 class ScoreCard;
 class ScoreTable;
+class SegmentedControl;
+class TryPanel;
 class ValidationPlot;
 
-/// What a run has to show for itself: its checkpoints, how the chosen one does on each class or example, and its
-/// export.
+/// What a run has to show for itself: its checkpoints, how the chosen one does on each class or example and on
+/// new inputs, and its export.
 class ResultsPage : public QWidget {
     Q_OBJECT
 
@@ -40,6 +42,7 @@ Q_SIGNALS:
 
 private:
     QWidget* makeContent();
+    void acceptDropsOnCheckpoints();
     void showRun();
     void showCheckpoints();
     void showChoice();
@@ -48,6 +51,7 @@ private:
 
     RunFeed& m_feed;
     PageHeader* m_header;
+    SegmentedControl* m_side;
     QPushButton* m_openFolder;
     QPushButton* m_export;
     ExportBanner* m_exportBanner;
@@ -60,6 +64,7 @@ private:
     ValidationPlot* m_plot;
     Card* m_plotCard;
     ReportPanel* m_report;
+    TryPanel* m_try;
 
     std::optional<std::int64_t> m_picked; ///< by the user; until then the choice follows the run's final model
     bool m_choosing = false;              ///< while the page moves the choice itself

@@ -1,4 +1,4 @@
-#include "app/DetectionWriter.h"
+#include "runs/DetectionWriter.h"
 
 #include "audio/Decoder.h"
 #include "formats/AtomicWrite.h"
@@ -10,6 +10,21 @@
 namespace fs = std::filesystem;
 
 namespace headroom {
+
+RecordingDetections blankDetections(const std::string& file)
+{
+    const AudioInfo audio = probeAudio(file);
+    return {.file = file, .sampleRate = audio.sampleRate, .seconds = audio.seconds()};
+}
+
+void addDetections(RecordingDetections& recording, const Prediction& prediction)
+{
+    const auto [start, end] = prediction.window.value_or(std::pair(0.0, recording.seconds));
+    recording.multiLabel = prediction.multiLabel;
+    for (const auto& [label, probability] : prediction.detected) {
+        recording.add({.start = start, .end = end, .label = label, .probability = probability});
+    }
+}
 
 DetectionWriter::DetectionWriter(Request request, const Options& options, std::span<const fs::path> inputs)
     : m_request(std::move(request))
@@ -43,18 +58,19 @@ DetectionWriter::DetectionWriter(Request request, const Options& options, std::s
 void DetectionWriter::add(const Prediction& prediction)
 {
     if (m_recordings.empty() || m_recordings.back().file != prediction.input) {
-        const AudioInfo audio = probeAudio(prediction.input);
-        m_recordings.push_back({.file = prediction.input, .sampleRate = audio.sampleRate});
-        m_recordingSeconds = audio.seconds();
+        add(blankDetections(prediction.input));
     }
-    const auto [start, end] = prediction.window.value_or(std::pair(0.0, m_recordingSeconds));
-    for (const auto& [label, probability] : prediction.detected) {
-        m_recordings.back().add({.start = start, .end = end, .label = label, .probability = probability});
-    }
+    addDetections(m_recordings.back(), prediction);
 }
 
-std::int64_t DetectionWriter::write() const
+void DetectionWriter::add(RecordingDetections recording)
 {
+    m_recordings.push_back(std::move(recording));
+}
+
+std::int64_t DetectionWriter::write()
+{
+    std::ranges::transform(m_recordings, m_recordings.begin(), &RecordingDetections::withoutEdges);
     const fs::path target = resolved(m_request.target);
     makeFolders(m_toFolder ? target : target.parent_path());
     if (m_request.format == "csv") {

@@ -12,7 +12,12 @@
 
 namespace headroom {
 
-/// Gathers detections from predictions, and writes them where `predict --to` says.
+/// With no detections yet. Throws BadInput if the file cannot be read.
+RecordingDetections blankDetections(const std::string& file);
+/// A prediction with no window spans the whole recording.
+void addDetections(RecordingDetections& recording, const Prediction& prediction);
+
+/// Gathers detections from predictions, and writes them where `predict --to` or the window says.
 class DetectionWriter {
 public:
     struct Request {
@@ -25,9 +30,10 @@ public:
     DetectionWriter(Request request, const Options& options, std::span<const std::filesystem::path> inputs);
 
     void add(const Prediction& prediction);
+    void add(RecordingDetections recording);
 
     /// Returns how many detections there were.
-    std::int64_t write() const;
+    std::int64_t write();
 
 private:
     void requireWritable(const std::filesystem::path& file) const;
@@ -38,7 +44,6 @@ private:
     bool m_toFolder = false; ///< Raven and Audacity take a file for each recording
     std::int64_t m_channel;
     std::vector<RecordingDetections> m_recordings;
-    double m_recordingSeconds = 0; ///< of the last
 };
 
 } // namespace headroom
