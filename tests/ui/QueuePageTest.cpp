@@ -60,6 +60,23 @@ private Q_SLOTS:
         QVERIFY(desk.text("sweepNote").contains("flatter"));
     }
 
+    void configureQueuesWhatIsStillBeingTyped()
+    {
+        RunsDesk desk;
+        QVERIFY(openDemo(desk));
+        MainWindow& window = desk.window();
+        QVERIFY(click(window, "page-configure") && enter(window, "learning_rate", "fast"));
+        QVERIFY(clickWhenUsable(window, "queueRun"));
+        QTest::keyClick(&child(window, "learning_rate"), Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(&child(window, "learning_rate"), "9e-3");
+        QVERIFY(clickWhenUsable(window, "queueRun"));
+        const auto& banner = child<Banner>(window, "queueBanner");
+        QVERIFY(waitFor([&] { return banner.title() == "Queued 1 run"; }));
+        saveScreenshot(window, "configure-queued");
+        QVERIFY(click(banner, "bannerAction"));
+        QVERIFY(desk.shows("runList", RunTableModel::Best, "84.0% accuracy"));
+    }
+
     void aGridIsCheckedAsItIsTyped()
     {
         RunsDesk desk;

@@ -26,10 +26,6 @@ namespace {
 
 using enum RunTableModel::Column;
 
-/// Each with its graph of the raw loss.
-constexpr auto Plots =
-    std::to_array<std::pair<const char*, const char*>>({{"comparePlot", "raw0"}, {"runPlot", "loss"}});
-
 void sortBy(const RunsDesk& desk, int column)
 {
     QHeaderView* header = child<QTableView>(desk.window(), "runList").horizontalHeader();
@@ -122,7 +118,8 @@ private Q_SLOTS:
         RunsDesk desk;
         writeLongRun(20'000);
         QVERIFY(desk.openRuns(1));
-        for (const auto& [name, curve] : Plots) {
+        for (const char* name : {"comparePlot", "runPlot"}) {
+            const char* curve = std::string_view(name) == "runPlot" ? "loss" : "raw0";
             QVERIFY(waitFor([&] { return peakOf(desk.graph(name, curve)) == 9; }));
             QVERIFY(desk.graph(name, curve)->dataCount() < 2000);
             auto& plot = child<RunPlot>(desk.window(), name);

@@ -189,7 +189,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::addPages(Engine& engine)
 {
     auto* dataPage = new DataPage(m_draft);
-    auto* configurePage = new ConfigurePage(m_draft, m_runner, m_machine);
+    auto* configurePage = new ConfigurePage(m_draft, m_runner, m_queue, m_machine);
     auto* monitorPage = new MonitorPage(m_feed, m_runner);
     auto* resultsPage = new ResultsPage(m_feed, m_draft, engine);
     const auto add = [this](QWidget* page, const QString& icon, const QString& title) {

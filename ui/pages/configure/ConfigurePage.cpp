@@ -7,6 +7,7 @@
 #include "ui/pages/configure/PresetsCard.h"
 #include "ui/pages/configure/PreviewCard.h"
 #include "ui/pages/configure/Wording.h"
+#include "ui/pages/runs/QueueButtons.h"
 #include "ui/state/Draft.h"
 #include "ui/state/Runner.h"
 #include "ui/state/Strings.h"
@@ -33,7 +34,8 @@ QString describeData(const Dataset& dataset, const DataSummary& summary)
 
 } // namespace
 
-ConfigurePage::ConfigurePage(Draft& draft, Runner& runner, const MachineWatch& machine, QWidget* parent)
+ConfigurePage::ConfigurePage(Draft& draft, Runner& runner, QueueDesk& queue, const MachineWatch& machine,
+                             QWidget* parent)
     : QWidget(parent)
     , m_draft(draft)
     , m_runner(runner)
@@ -49,7 +51,13 @@ ConfigurePage::ConfigurePage(Draft& draft, Runner& runner, const MachineWatch& m
     m_copy->setObjectName("copyCommand");
     m_start->setObjectName("start");
     m_banner->setObjectName("configureBanner");
+    auto* queueButtons = new QueueButtons(draft, queue);
+    queueButtons->setCommitter([this] {
+        m_options->commit();
+        return m_options->refusal().isEmpty();
+    });
     m_header->addWidget(m_copy);
+    m_header->addWidget(queueButtons);
     m_header->addWidget(m_start);
 
     auto* columns = new QHBoxLayout;

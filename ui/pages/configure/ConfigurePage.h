@@ -14,6 +14,7 @@ class OptionsCard;
 class ForecastCard;
 class PageHeader;
 class PresetsCard;
+class QueueDesk;
 class Runner;
 
 /// Chooses the draft's model and options, shows what they come to, and starts the run.
@@ -21,7 +22,8 @@ class ConfigurePage : public QWidget {
     Q_OBJECT
 
 public:
-    ConfigurePage(Draft& draft, Runner& runner, const MachineWatch& machine, QWidget* parent = nullptr);
+    ConfigurePage(Draft& draft, Runner& runner, QueueDesk& queue, const MachineWatch& machine,
+                  QWidget* parent = nullptr);
 
 Q_SIGNALS:
     void dataRequested();
