@@ -91,10 +91,10 @@ QString RunsDesk::text(const char* label) const
     return child<QLabel>(*m_window, label).text();
 }
 
-QCPGraph* RunsDesk::graph(const char* plot, const char* name) const
+QCPGraph* RunsDesk::graph(const char* plotName, const char* curve) const
 {
-    const QWidget* widget = findWidget(*m_window, plot);
-    return widget != nullptr ? widget->findChild<QCPGraph*>(name) : nullptr;
+    const QWidget* widget = findWidget(*m_window, plotName);
+    return widget != nullptr ? widget->findChild<QCPGraph*>(curve) : nullptr;
 }
 
 fs::path writeLongRun(std::int64_t steps)

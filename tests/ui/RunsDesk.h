@@ -44,7 +44,7 @@ public:
     void clickCell(const char* view, int row, bool ticks = false) const;
     QString text(const char* label) const;
     /// Null if there is none.
-    QCPGraph* graph(const char* plot, const char* name) const;
+    QCPGraph* graph(const char* plotName, const char* curve) const;
 
     FreshHome home;
     QuickWindowEngine engine;
