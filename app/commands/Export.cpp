@@ -10,16 +10,25 @@ int exportModel(const Arguments& arguments, const Context& context)
 {
     const Checkpoint checkpoint = RunFolder(arguments.text("RUN_DIR")).checkpoint(arguments.text("--checkpoint"));
     const std::string folder = resolved(arguments.text("--to")).string();
-    exportCheckpoint(checkpoint, arguments.text("--to"), arguments.has("--overwrite"), context.job);
+    const ExportCheck check =
+        exportCheckpoint(checkpoint, arguments.text("--to"), arguments.has("--overwrite"), context.job);
     if (arguments.wantsJson()) {
-        context.console.print(
-            toText({{"path", folder}, {"step", checkpoint.step}, {"metrics", toJson(checkpoint.metrics)}}, 2));
+        const Json checked = {{"files", check.files},
+                              {"bytes", check.bytes},
+                              {"tensors", check.tensors},
+                              {"json_files", check.jsonFiles}};
+        context.console.print(toText({{"path", folder},
+                                      {"step", checkpoint.step},
+                                      {"metrics", toJson(checkpoint.metrics)},
+                                      {"checked", checked}},
+                                     2));
         return 0;
     }
     Fields fields{{"Exported", folder}, {"Step", std::to_string(checkpoint.step)}};
     if (!checkpoint.metrics.empty()) {
         fields.emplace_back("Scores", formatScores(checkpoint.metrics));
     }
+    fields.emplace_back("Checked", describe(check));
     context.console.print(formatFields(fields));
     return 0;
 }

@@ -141,7 +141,7 @@ void requirePresent(const Checkpoint& checkpoint)
     }
 }
 
-void exportCheckpoint(const Checkpoint& checkpoint, const fs::path& target, bool overwrite, const Job& job)
+ExportCheck exportCheckpoint(const Checkpoint& checkpoint, const fs::path& target, bool overwrite, const Job& job)
 {
     if (target.empty()) {
         throw badInput("An export needs a folder to go to.");
@@ -155,11 +155,13 @@ void exportCheckpoint(const Checkpoint& checkpoint, const fs::path& target, bool
         makeFolders(folder.parent_path());
         StagedFolder staged(folder);
         copyFiles(files, checkpoint.folder, staged.path(), job);
+        const ExportCheck check = checkExport(files, checkpoint.folder, staged.path(), job);
         requireReplaceable(folder, overwrite); // again, since copying takes time
         if (!isVacant(folder)) {
             keepOtherFiles(folder, staged.path());
         }
         staged.commit();
+        return check;
     } catch (const fs::filesystem_error& error) {
         throw failure("Cannot export to {}: {}: {}.", folder.string(), error.path1().string(), error.code().message());
     }

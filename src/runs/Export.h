@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Job.h"
+#include "runs/ExportCheck.h"
 #include "runs/RunFolder.h"
 
 #include <filesystem>
@@ -15,7 +16,8 @@ void requirePresent(const Checkpoint& checkpoint);
 
 /// Writes a checkpoint's model as a Hugging Face folder, whole or not at all. Throws BadInput if `target` holds
 /// anything, unless `overwrite` is given and it is a model folder; what it holds besides the model then stays.
-void exportCheckpoint(const Checkpoint& checkpoint, const std::filesystem::path& target, bool overwrite,
-                      const Job& job);
+/// The copy is read back and checked before it takes the place of anything.
+ExportCheck exportCheckpoint(const Checkpoint& checkpoint, const std::filesystem::path& target, bool overwrite,
+                             const Job& job);
 
 } // namespace headroom

@@ -293,6 +293,29 @@ private Q_SLOTS:
         }
     }
 
+    void anExportSaysWhatWasCheckedOrWhatIsDamaged()
+    {
+        const fs::path run = m_scratch / "copied-run";
+        const fs::path model = m_scratch / "checked";
+        fs::copy(m_run, run, fs::copy_options::recursive);
+        const Banner& outcome = child<Banner>(*m_window, "exportBanner");
+        const auto exportAs = [&](const char* title) {
+            return click(*m_window, "export") && enter(*m_window, "exportFolder", toQString(model.string())) &&
+                   waitFor([&] { return outcome.title().contains(title); });
+        };
+        QVERIFY(open(run) && exportAs("Exported"));
+        EXPECT_TEXT(outcome.detail().toStdString(), "match the checkpoint byte for byte, the weights open with");
+        saveScreenshot(*m_window, "export-checked");
+
+        const std::string weights = contentOf(model / "model.safetensors");
+        fs::resize_file(RunFolder(run).checkpoint().folder / "model.safetensors", weights.size() / 2);
+        QVERIFY(exportAs("a model there already") && click(outcome, "bannerAction"));
+        QVERIFY(waitFor([&] { return outcome.title().endsWith("was not exported"); }));
+        EXPECT_TEXT(outcome.detail().toStdString(), "cut short");
+        QVERIFY(contentOf(model / "model.safetensors") == weights);
+        saveScreenshot(*m_window, "export-damaged");
+    }
+
     void hoursTakeTheMemoryOfMinutes()
     {
         if (!qEnvironmentVariableIsSet("HEADROOM_BENCHMARK")) {

@@ -1,6 +1,7 @@
 #include "runs/Export.h"
 
 #include "runs/RunWriter.h"
+#include "system/Folders.h"
 #include "tests/support/ExpectError.h"
 #include "tests/support/FileContent.h"
 #include "tests/support/Paths.h"
@@ -48,9 +49,12 @@ private Q_SLOTS:
     void writesTheModelAlone()
     {
         const Bench bench;
-        exportCheckpoint(bench.first, bench.scratch / "new/model/", false, {});
-        QCOMPARE(namesIn(bench.scratch / "new/model"), Names({"config.json", "model.safetensors"}));
-        QCOMPARE(test::contentOf(bench.scratch / "new/model/model.safetensors"), "weights 1");
+        const ExportCheck check = exportCheckpoint(bench.first, bench.scratch / "new/model/", false, {});
+        QCOMPARE(std::tuple(check.files, check.tensors, check.jsonFiles), std::tuple(3L, 1L, 2L));
+        QCOMPARE(check.bytes, folderBytes(bench.scratch / "new/model"));
+        QCOMPARE(namesIn(bench.scratch / "new/model"),
+                 Names({"config.json", "model.safetensors", "preprocessor_config.json"}));
+        QCOMPARE(test::textOfWeights(bench.scratch / "new/model"), "weights 1");
     }
 
     void overwritesOnlyAModelAndOnlyWhenAsked()
@@ -68,7 +72,7 @@ private Q_SLOTS:
         QCOMPARE(test::contentOf(model / "config.json"), "old");
 
         exportCheckpoint(bench.first, model, true, {});
-        QCOMPARE(namesIn(model), Names({".git", "config.json", "model.safetensors"}));
+        QCOMPARE(namesIn(model), Names({".git", "config.json", "model.safetensors", "preprocessor_config.json"}));
         QCOMPARE(test::contentOf(model / "config.json"), "{}");
         QCOMPARE(test::contentOf(model / ".git/HEAD"), "mine");
     }
@@ -92,11 +96,79 @@ private Q_SLOTS:
         const Job job{.onProgress = [&](const Progress&) { bench.writer->pruneCheckpoints(1, std::nullopt); }};
         exportCheckpoint(bench.first, bench.scratch / "model", false, job);
         QVERIFY(!fs::exists(bench.first.folder));
-        QCOMPARE(test::contentOf(bench.scratch / "model/model.safetensors"), "weights 1");
+        QCOMPARE(test::textOfWeights(bench.scratch / "model"), "weights 1");
         QCOMPARE(test::contentOf(bench.scratch / "model/config.json"), "{}");
 
         EXPECT_ERROR(BadInput, "step 1 is gone", exportCheckpoint(bench.first, bench.scratch / "late", false, {}));
         QVERIFY(!fs::exists(bench.scratch / "late"));
+    }
+
+    void aBadCopyIsCaughtAndReplacesNothing_data()
+    {
+        QTest::addColumn<QString>("fault");
+        for (const char* fault : {"altered", "shortened", "lengthened", "lost"}) {
+            QTest::newRow(fault) << fault;
+        }
+    }
+
+    void aBadCopyIsCaughtAndReplacesNothing()
+    {
+        QFETCH(const QString, fault);
+        const Bench bench;
+        const fs::path model = bench.scratch / "exports/model";
+        exportCheckpoint(bench.writer->folder().checkpoint("2"), model, false, {});
+        const auto spoil = [&](const Progress& progress) {
+            if (progress.activity != "Exporting" || progress.done < progress.total) {
+                return;
+            }
+            const fs::path copy = fs::path("exports") / *namesIn(model.parent_path()).begin() / "model.safetensors";
+            std::string bytes = test::contentOf(bench.scratch / copy);
+            bytes.pop_back();
+            bench.scratch.write(copy, bytes + (fault == "altered" ? "7" : "") + (fault == "lengthened" ? "1!" : ""));
+            if (fault == "lost") {
+                fs::remove(bench.scratch / copy);
+            }
+        };
+        EXPECT_ERROR(Failed, "The copy of model.safetensors differs",
+                     exportCheckpoint(bench.first, model, true, {.onProgress = spoil}));
+        QCOMPARE(test::textOfWeights(model), "weights 2");
+        QCOMPARE(namesIn(model.parent_path()), Names{"model"});
+    }
+
+    void aDamagedCheckpointIsCaughtAndReplacesNothing_data()
+    {
+        QTest::addColumn<QString>("content"); // null to remove the file
+        QTest::newRow("model.safetensors") << "version https://git-lfs.github.com/spec/v1\n";
+        QTest::newRow("adapter/adapter_model.safetensors") << "torn";
+        QTest::newRow("config.json") << "{\"id2label\": ";
+        QTest::newRow("generation_config.json") << "[]";
+        QTest::newRow("tokenizer.json") << "{\"model\"";
+        QTest::newRow("preprocessor_config.json") << QString();
+    }
+
+    void aDamagedCheckpointIsCaughtAndReplacesNothing()
+    {
+        QFETCH(const QString, content);
+        const Bench bench;
+        const fs::path model = bench.scratch / "model";
+        exportCheckpoint(bench.writer->folder().checkpoint("2"), model, false, {});
+        const fs::path file = bench.scratch.write(bench.first.folder / QTest::currentDataTag(), content.toStdString());
+        if (content.isNull()) {
+            fs::remove(file);
+        }
+        EXPECT_ERROR(BadInput, "step-1 is damaged", exportCheckpoint(bench.first, model, true, {}));
+        EXPECT_ERROR(BadInput, QTest::currentDataTag(), exportCheckpoint(bench.first, model, true, {}));
+        QCOMPARE(test::textOfWeights(model), "weights 2");
+        QCOMPARE(namesIn(bench.scratch.path()), Names({"model", "run"}));
+    }
+
+    void weightsThatAreCutShortAreCaught()
+    {
+        const Bench bench;
+        const fs::path weights = bench.first.folder / "model.safetensors";
+        fs::resize_file(weights, fs::file_size(weights) - 1);
+        EXPECT_ERROR(BadInput, "cut short", exportCheckpoint(bench.first, bench.scratch / "model", false, {}));
+        QCOMPARE(namesIn(bench.scratch.path()), Names{"run"});
     }
 
     void stoppingLeavesNothing()

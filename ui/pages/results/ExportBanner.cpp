@@ -43,18 +43,18 @@ void ExportBanner::ask(const Checkpoint& checkpoint, const QString& runName, Tas
 void ExportBanner::write(const Checkpoint& checkpoint, const fs::path& target, bool overwrite)
 {
     const QString name = toQString(checkpointName(checkpoint.step));
-    const auto work = [checkpoint, target, overwrite](const Job& job) {
+    const auto work = [checkpoint, target, overwrite](const Job& job) -> std::optional<ExportCheck> {
         if (!overwrite && isModelFolder(target)) {
-            return false;
+            return std::nullopt;
         }
-        exportCheckpoint(checkpoint, target, overwrite, job);
-        return true;
+        return exportCheckpoint(checkpoint, target, overwrite, job);
     };
-    const auto onDone = [this, checkpoint, target, name](bool written) {
+    const auto onDone = [this, checkpoint, target, name](const std::optional<ExportCheck>& written) {
         if (written) {
             m_place = target.parent_path();
             offer(tr("Open folder"), [target] { showFolder(target); });
-            showMessage(Severity::Good, tr("Exported %1").arg(name), tr("The model is in %1").arg(displayPath(target)));
+            showMessage(Severity::Good, tr("Exported %1").arg(name),
+                        tr("%1 The model is in %2").arg(toQString(describe(*written)), displayPath(target)));
         } else {
             offer(tr("Replace it"), [this, checkpoint, target] { write(checkpoint, target, true); });
             showMessage(Severity::Warning, tr("There is a model there already"),
