@@ -1,4 +1,5 @@
 #include "tests/support/Suite.h"
+#include "tests/support/TextWeights.h"
 #include "tests/ui/ResultsDesk.h"
 #include "tests/ui/ScriptedRun.h"
 #include "ui/widgets/Banner.h"
@@ -48,13 +49,6 @@ struct Desk : test::ResultsDesk {
         return click(page, "export") && test::enter(page, "exportFolder", QString::fromStdString(target));
     }
 };
-
-std::string weightsIn(const fs::path& folder)
-{
-    std::string text;
-    std::ifstream(folder / "model.safetensors") >> text;
-    return text;
-}
 
 } // namespace
 
@@ -260,16 +254,16 @@ private Q_SLOTS:
         QVERIFY(desk.exportTo(target));
         QTRY_COMPARE(desk.banner().title(), "Exported step-80");
         QVERIFY(desk.banner().detail().endsWith("/model"));
-        QCOMPARE(weightsIn(target), "weights-80");
+        QCOMPARE(test::textOfWeights(target), "weights-80");
         test::saveScreenshot(desk.page, "results-exported");
 
         desk.clickCell("checkpoints", 1);
         QVERIFY(desk.exportTo(target));
         QTRY_COMPARE(desk.banner().title(), "There is a model there already");
-        QCOMPARE(weightsIn(target), "weights-80");
+        QCOMPARE(test::textOfWeights(target), "weights-80");
         QVERIFY(click(desk.page, "bannerAction"));
         QTRY_COMPARE(desk.banner().title(), "Exported step-100");
-        QCOMPARE(weightsIn(target), "weights-100");
+        QCOMPARE(test::textOfWeights(target), "weights-100");
     }
 
     void neverOffersToReplaceOtherFiles()

@@ -3,6 +3,7 @@
 #include "formats/AtomicWrite.h"
 #include "metrics/ClassificationMetrics.h"
 #include "metrics/MultiLabelMetrics.h"
+#include "tests/support/TextWeights.h"
 
 #include <algorithm>
 #include <array>
@@ -246,7 +247,8 @@ ScriptedRun& ScriptedRun::save(const Scores& metrics)
     Json config{{"id2label", labels}};
     writeLabelRules(config, m_rules, m_script.classes);
     std::ofstream(folder / "config.json") << toText(config);
-    std::ofstream(folder / "model.safetensors") << "weights-" << m_summary.steps;
+    std::ofstream(folder / "preprocessor_config.json") << "{}";
+    writeTextAsWeights(folder / "model.safetensors", fmt::format("weights-{}", m_summary.steps));
     writeFileAtomically(stateFolder() / TrainingStateFile,
                         toText({{"step", m_summary.steps}, {"metrics", toJson(metrics)}}));
 
