@@ -11,6 +11,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <set>
 #include <span>
 
 namespace headroom {
@@ -164,9 +165,47 @@ std::vector<Written> readLines(std::string_view text, const std::string& file)
     return full;
 }
 
-/// Empty unless a header names a column of names. In a list, a lone "title" or "label" is a class.
-std::vector<Written> readTable(std::string_view text, bool isList)
+bool mayHeadNumbers(const std::string& header)
 {
+    constexpr auto Others =
+        std::to_array<std::string_view>({"r", "red", "g", "green", "b", "blue", "alpha", "count", "counts", "pixels",
+                                         "images", "instances", "frequency", "weight", "area", "total"});
+    const auto isOther = [&](const std::string& word) { return isAmong(word, Others); };
+    return !header.empty() && !isRowNumberName(header) && !isAmong(header, ColourKeys) &&
+           std::ranges::none_of(nameParts(header), isOther);
+}
+
+/// The column of the classes' numbers: one with a usual header, or else the one of whole numbers that all differ.
+/// Empty for none.
+std::string numberColumnOf(std::span<const std::string> headers, std::span<const Record> rows, const std::string& file)
+{
+    if (std::string usual = columnNamed(headers, NumberKeys); !usual.empty()) {
+        return usual;
+    }
+    const std::string names = columnNamed(headers, NameKeys);
+    std::vector<std::string> found;
+    for (std::size_t place = 0; place < headers.size(); ++place) {
+        std::set<std::int64_t> numbers;
+        for (const Record& row : rows) {
+            if (const auto number = place < row.cells.size() ? wholeIn(row.cells[place]) : std::nullopt) {
+                numbers.insert(*number);
+            }
+        }
+        if (numbers.size() == rows.size() && headers[place] != names && mayHeadNumbers(headers[place])) {
+            found.push_back(headers[place]);
+        }
+    }
+    if (found.size() > 1) {
+        throw badInput("In {}, each of {} could be the classes' values in the masks. Rename the right one to id.", file,
+                       listOfNames(found));
+    }
+    return found.empty() ? "" : found.front();
+}
+
+/// Empty unless a header names a column of names. In a list, a lone "title" or "label" is a class.
+std::vector<Written> readTable(std::string_view text, const std::string& file)
+{
+    const bool isList = !hasTableExtension(file);
     const std::vector<Record> records = parseRecords(text);
     const auto isPeer = [](const std::string& cell) {
         return isAmong(cell, NumberKeys) || isAmong(cell, ColourKeys) || isAmong(cell, RedKeys);
@@ -182,18 +221,22 @@ std::vector<Written> readTable(std::string_view text, bool isList)
     if (header == records.end()) {
         return {};
     }
+    const std::span rows(header + 1, records.end());
+    const std::string numbers = numberColumnOf(header->cells, rows, file);
     std::vector<Written> classes;
-    for (const Record& record : std::span(header + 1, records.end())) {
-        const auto cell = [&](std::span<const std::string_view> keys) {
-            const std::string column = columnNamed(header->cells, keys);
+    for (const Record& record : rows) {
+        const auto cellIn = [&](const std::string& column) {
             const auto place =
                 static_cast<std::size_t>(std::ranges::find(header->cells, column) - header->cells.begin());
             return column.empty() || place >= record.cells.size() ? std::string() : record.cells[place];
         };
+        const auto cell = [&](std::span<const std::string_view> keys) {
+            return cellIn(columnNamed(header->cells, keys));
+        };
         const auto either = [&](std::string_view key, std::string_view other) { return cell(std::array{key, other}); };
         const std::string channels = fmt::format("{} {} {}", cell(RedKeys), either("g", "green"), either("b", "blue"));
         classes.push_back({.name = cell(NameKeys),
-                           .number = wholeIn(cell(NumberKeys)),
+                           .number = wholeIn(cellIn(numbers)),
                            .colour = colourIn(cell(ColourKeys).empty() ? channels : cell(ColourKeys))});
     }
     return classes;
@@ -233,16 +276,37 @@ Written withJson(Written written, const Json& json)
             .colour = colourIn(member(ColourKeys))};
 }
 
-std::vector<Written> readJson(const Json& json)
+/// The key of the classes' numbers in a list of objects; empty for none.
+std::string numberKeyOf(const Json& json, const std::string& file)
+{
+    if (!json.is_array() || json.empty() || !json.front().is_object()) {
+        return {};
+    }
+    std::vector<std::string> keys;
+    std::vector<Record> rows(json.size());
+    for (const auto& item : json.front().items()) {
+        keys.push_back(item.key());
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            rows[row].cells.push_back(json[row].contains(item.key()) ? textOf(json[row][item.key()]) : "");
+        }
+    }
+    return numberColumnOf(keys, rows, file);
+}
+
+std::vector<Written> readJson(const Json& json, const std::string& file)
 {
     for (const char* key : {"id2label", "label2id", "classes", "labels", "categories", "names"}) {
         if (json.is_object() && json.contains(key) && json[key].is_structured()) {
-            return readJson(json[key]);
+            return readJson(json[key], file);
         }
     }
+    const std::string numberKey = numberKeyOf(json, file);
     std::vector<Written> classes;
     for (const auto& item : json.items()) {
         Written written;
+        if (!numberKey.empty() && item.value().contains(numberKey)) {
+            written.number = wholeIn(textOf(item.value()[numberKey]));
+        }
         if (json.is_object()) {
             written.number = item.value().is_number() ? std::nullopt : wholeIn(item.key());
             written.name = written.number ? "" : composed(item.key());
@@ -258,9 +322,9 @@ std::vector<Written> readJson(const Json& json)
 std::vector<Written> readAny(const std::string& text, const std::string& file)
 {
     if (caseless(file).ends_with(".json") || withoutSpaces(text).starts_with('{')) {
-        return readJson(parseJson(text, file));
+        return readJson(parseJson(text, file), file);
     }
-    std::vector<Written> classes = readTable(text, !hasTableExtension(file));
+    std::vector<Written> classes = readTable(text, file);
     if (classes.empty()) {
         classes = readLines(text, file);
     }

@@ -6,10 +6,12 @@
 #include "data/Names.h"
 #include "data/images/MaskClasses.h"
 #include "data/images/PairChecks.h"
+#include "data/images/PictureFolders.h"
 #include "data/layouts/Layout.h"
 #include "data/parquet/Rows.h"
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 namespace headroom {
@@ -93,7 +95,14 @@ HeldValues heldValuesOf(const MaskContents& masks, MaskStyle style)
     return held;
 }
 
-/// Custom classes come in that layout too, but higher values or a white foreground give them away.
+/// Other data sets borrow its layout, but seldom these names.
+bool isNamedAsPascalVoc(const Dataset& dataset, const Entry& entry)
+{
+    static const std::regex names(R"(voc[-_ ]?20\d\d|vocdevkit|/20(0[7-9]|1[0-2])_\d{6}\.\w+$)", std::regex::icase);
+    return dataset.layout == PascalVocLayout && std::regex_search(locationOf(dataset.root, entry.id), names);
+}
+
+/// Where custom classes have its folders' names too, higher values or a white foreground give them away.
 bool mayBePascalVoc(const HeldValues& held, const ClassNames& names)
 {
     const auto fits = [&](const auto& value) { return value.first < names.classes.size() || value.first == 255; };
@@ -141,19 +150,6 @@ void checkColours(std::span<const ListedClip> clips, const MaskContents& masks, 
 void checkAgreement(std::span<const ListedClip> clips, const MaskContents& masks, const HeldValues& held,
                     std::vector<Problem>& problems)
 {
-    const auto isGrey = [](std::uint32_t value, std::uint32_t colour) {
-        return colour == std::min(value, 255U) * 0x010101U;
-    };
-    reportTogether(problems,
-                   {.kind = "palettes_differ",
-                    .message = "The mask's palette differs from the others', and masks are read by index. If it is "
-                               "the colours that stand for the classes, save the masks as RGB."},
-                   idsWhere(clips, masks, [&](const ValueCount& count) {
-                       const std::uint32_t usual = held.at(count.value);
-                       return count.colour != usual && !isGrey(count.value, count.colour) &&
-                              !isGrey(count.value, usual);
-                   }));
-
     const auto holding = [&](std::uint32_t value) {
         return idsWhere(clips, masks, [value](const ValueCount& count) { return count.value == value; });
     };
@@ -166,6 +162,33 @@ void checkAgreement(std::span<const ListedClip> clips, const MaskContents& masks
                         .message = "The mask holds 255 where others hold 1, and none holds both. Unless ignore_index "
                                    "says otherwise, 255 is ignored: if it is the foreground, save them all one way."},
                        holding(255));
+    }
+}
+
+/// In masks/cat and masks/dog, beside one folder of images, the same foreground stands for different classes.
+void checkMaskFolders(std::span<const ListedClip> clips, std::vector<Problem>& problems)
+{
+    std::map<std::string_view, std::vector<std::string>> byImageFolder;
+    for (const ListedClip& clip : clips) {
+        std::string folder;
+        for (const std::filesystem::path& part : std::filesystem::path(clip.entry.mask).parent_path()) {
+            const std::string name = withoutPlaces(part.string());
+            folder += folder.empty() || name.empty() ? name : '/' + name;
+        }
+        byImageFolder[folderOfFile(clip.entry.id)].push_back(std::move(folder));
+    }
+    for (const auto& [images, ofMasks] : byImageFolder) {
+        // A folder for each image is no class.
+        if (const std::vector<std::string> folders = distinctNames(ofMasks);
+            folders.size() > 1 && folders.size() < ofMasks.size()) {
+            problems.push_back(
+                {.kind = "mask_folders_merged",
+                 .item = folders.front(),
+                 .message = fmt::format("The masks in {} have one foreground, so all are read as the same class. If "
+                                        "each folder is a class, save its masks with a value of their own.",
+                                        listOfNames(folders))});
+            return;
+        }
     }
 }
 
@@ -197,13 +220,16 @@ void settleClasses(Dataset& dataset, std::span<const ListedClip> clips, MaskCont
                    ClassNames names, const Options& options)
 {
     const HeldValues held = heldValuesOf(masks, style);
-    if (names.classes.empty() && style == MaskStyle::Values && dataset.layout == PascalVocLayout &&
+    if (names.classes.empty() && style == MaskStyle::Values && isNamedAsPascalVoc(dataset, clips.front().entry) &&
         mayBePascalVoc(held, pascalVocNames())) {
         names = pascalVocNames();
     }
     MaskClasses classes = numberClasses(held, style == MaskStyle::Colours, names, options);
     std::ranges::move(classes.problems, std::back_inserter(dataset.problems));
     checkEmptyClasses(classes, dataset.problems);
+    if (held.size() == 2) {
+        checkMaskFolders(clips, dataset.problems);
+    }
     if (style == MaskStyle::BlackAndWhite) {
         for (std::uint32_t level = 1; level < 255; ++level) {
             classes.labelOfValue[level] = classes.labelOfValue.at(level < 128 ? 0 : 255);

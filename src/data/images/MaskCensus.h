@@ -17,10 +17,13 @@ struct ValueCount {
 struct MaskCensus {
     /// No mask has more different values, but a photograph has.
     static constexpr std::size_t MostValues = 4'096;
+    /// With no more than these, what looks like blur may be thin classes.
+    static constexpr std::size_t FewValues = 16;
 
     std::vector<ValueCount> values; ///< rising; none if it has too many
     bool isColour = false;
     bool isLossy = false;
+    bool hasPalette = false;      ///< other than the ramp of greys, which only shows the indices
     bool isBlurred = false;       ///< most of its values lie only along the edges between a few others
     bool isBlackAndWhite = false; ///< but for such edges and a JPEG's noise
 };

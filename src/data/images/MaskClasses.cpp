@@ -44,6 +44,18 @@ bool areSparse(const Values& values)
            std::cmp_greater_equal(highest, std::numeric_limits<PixelLabel>::max());
 }
 
+/// Whether `white` is the next step after these, but for rounding: 0, 85, 170 and 255. A lone value is a step from 0.
+bool leadEvenlyTo(Values values, std::uint32_t white)
+{
+    if (values.size() == 1) {
+        values.insert(values.begin(), 0);
+    }
+    values.push_back(white);
+    const std::uint32_t widest = widestGap(values);
+    const auto isShort = [&](std::uint32_t one, std::uint32_t next) { return next - one < widest - (widest / 8); };
+    return std::ranges::adjacent_find(values, isShort) == values.end();
+}
+
 bool isBackgroundName(std::string_view name)
 {
     const std::string loose = looseName(name);
@@ -102,11 +114,10 @@ private:
         return (m_reduces && value == 0) || (m_ignored && std::cmp_equal(*m_ignored, value));
     }
 
-    bool isIgnored(std::uint32_t value) const
+    bool isIgnored(std::uint32_t value) const { return isIgnoredByOption(value) || (!m_ignored && isVoid(value)); }
+
+    bool isVoid(std::uint32_t value) const
     {
-        if (isIgnoredByOption(value) || m_ignored) {
-            return isIgnoredByOption(value);
-        }
         const auto named = m_named.find(value);
         return named != m_named.end() ? isVoidName(named->second->name) : m_voids.contains(value);
     }
@@ -225,13 +236,36 @@ private:
             const Values others =
                 heldWhere([&](std::uint32_t value) { return value != white && !m_voids.contains(value); });
             const std::uint32_t highest = others.empty() ? 0 : others.back();
-            const bool isLevel = m_named.empty() &&
-                                 (highest == 0 || (areSparse(others) &&
-                                                   white - highest <= 2 * std::max(widestGap(others), others.front())));
-            if (highest < white && !isLevel) {
+            if (highest >= white || (m_named.empty() && highest == 0)) {
+                continue;
+            }
+            const bool mayBeLevel = m_named.empty() && areSparse(others) &&
+                                    white - highest <= 2 * std::max(widestGap(others), others.front());
+            if (!mayBeLevel || !leadEvenlyTo(others, white)) {
                 m_voids.insert(white);
+                reportUnclearVoid(white, mayBeLevel);
             }
         }
+    }
+
+    void reportUnclearVoid(std::uint32_t white, bool mayBeLevel)
+    {
+        if (!m_held.contains(white) || !isVoid(white) || isIgnoredByOption(white) ||
+            (m_ignored ? *m_ignored < 0 : !mayBeLevel)) {
+            return;
+        }
+        m_classes.problems.push_back(
+            {.kind = "unclear_void",
+             .item = std::to_string(white),
+             .message =
+                 m_ignored
+                     ? fmt::format("{0} usually marks pixels to ignore, but ignore_index is {1}, so it is a "
+                                   "class. If it is none, unset ignore_index. To ignore 0 as well, turn on "
+                                   "reduce_labels. If it is one, name it with class_names.",
+                                   white, *m_ignored)
+                     : fmt::format("{} is ignored, as the masks' other levels do not lead evenly up to it. "
+                                   "If it is a class, name the classes with class_names, or set ignore_index to -1.",
+                                   white)});
     }
 
     /// Whether its colours tell the classes apart, as a ramp of greys does not.
@@ -283,8 +317,20 @@ private:
             {.kind = "unnamed_value",
              .item = m_names.file,
              .message = fmt::format("{} has no name for {} in the masks, so each is a class of its own. Name it, or "
-                                    "set ignore_index to it. If the names start at the value 1, turn on reduce_labels.",
-                                    m_names.file, listOfNames(values))});
+                                    "set ignore_index to it.{}",
+                                    m_names.file, listOfNames(values), adviceOnZero())});
+    }
+
+    /// Many lists leave out the value 0.
+    std::string adviceOnZero() const
+    {
+        const auto zero = m_named.find(0);
+        if (m_reduces || (zero != m_named.end() && isBackgroundName(zero->second->name))) {
+            return {};
+        }
+        return fmt::format("{} If 0 is the background, add it as the first line; if it is unlabelled, turn on "
+                           "reduce_labels.",
+                           zero == m_named.end() ? "" : fmt::format(" The value 0 is read as {}.", zero->second->name));
     }
 
     const HeldValues& m_held;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -124,7 +125,12 @@ private:
             std::ranges::all_of(m_facts, [&](const PairFacts& facts) { return soft(facts) || fits(facts); }) &&
             std::ranges::count_if(m_facts, fits) * 2 > std::ssize(m_facts) &&
             std::ranges::any_of(m_facts, [](const PairFacts& facts) { return facts.census.values.back().value > 0; });
-        const auto isLost = [&](const PairFacts& facts) { return soft(facts) && !(isBlackAndWhite && fits(facts)); };
+        const bool areMostSoft = std::ranges::count_if(m_facts, soft) * 2 > std::ssize(m_facts);
+        const auto isLost = [&](const PairFacts& facts) {
+            const bool isSure =
+                areMostSoft || facts.census.isLossy || facts.census.values.size() > MaskCensus::FewValues;
+            return soft(facts) && (isBlackAndWhite ? !fits(facts) : isSure);
+        };
         leaveOut([&](const PairFacts& facts) { return isLost(facts) && facts.census.isLossy; }, "lossy_mask",
                  "is a JPEG, which changes a mask's values, so it is left out. Export the masks again as PNG.");
         leaveOut(isLost, "blurred_mask",
@@ -135,10 +141,13 @@ private:
                         .message = "The mask is a JPEG or has smoothed edges, so it is read as black and white: levels "
                                    "below 128 are one class, and the rest the other."});
         } else {
-            note([](const PairFacts& facts) { return facts.census.isBlurred && !facts.census.isColour; },
-                 {.kind = "blurred_mask",
-                  .message = "Most of the mask's values lie only along edges. If it was smoothed or resized, those "
-                             "pixels are of the wrong classes: export it again, by nearest neighbour."});
+            note(
+                [&](const PairFacts& facts) {
+                    return facts.census.isBlurred && (!facts.census.isColour || soft(facts));
+                },
+                {.kind = "blurred_mask",
+                 .message = "Most of the mask's values lie only along edges. If it was smoothed or resized, those "
+                            "pixels are of the wrong classes: export it again, by nearest neighbour."});
         }
         return isBlackAndWhite;
     }
@@ -170,11 +179,46 @@ private:
         if (colours == 0 || colours < std::ranges::count_if(m_facts, differs)) {
             leaveOut(isColour, "mixed_masks",
                      "is in colour, where most masks hold class numbers, so it is left out. Save them all one way.");
-            return MaskStyle::Values;
+            return settlePalettes();
         }
         leaveOut(isOfNumbers, "mixed_masks",
                  "holds class numbers, where most masks are in colour, so it is left out. Save them all one way.");
         return MaskStyle::Colours;
+    }
+
+    /// An editor may give each file a palette of just the colours that it uses. Only the names can show that it did.
+    MaskStyle settlePalettes()
+    {
+        std::map<std::uint32_t, std::uint32_t> usual;
+        for (const PairFacts& facts : m_facts) {
+            for (const ValueCount& count : facts.census.values) {
+                if (facts.census.hasPalette) {
+                    usual.try_emplace(count.value, count.colour);
+                }
+            }
+        }
+        const auto differs = [&](const PairFacts& facts) {
+            const auto isUnusual = [&](const ValueCount& count) { return count.colour != usual.at(count.value); };
+            return facts.census.hasPalette && std::ranges::any_of(facts.census.values, isUnusual);
+        };
+        const auto isNamed = [&](const ValueCount& count) {
+            return std::ranges::count(m_names.classes, std::optional(unpackedColour(count.colour)),
+                                      &NamedClass::colour) > 0;
+        };
+        const auto areNamed = [&](const PairFacts& facts) { return std::ranges::all_of(facts.census.values, isNamed); };
+        if (std::ranges::any_of(m_facts, differs) && std::ranges::all_of(m_facts, areNamed)) {
+            note(differs, {.kind = "palettes_differ",
+                           .message = fmt::format("The mask's palette differs from the others', and {} names all their "
+                                                  "colours, so masks are read by colour.",
+                                                  m_names.file),
+                           .severity = Severity::Info});
+            return MaskStyle::Colours;
+        }
+        note(differs, {.kind = "palettes_differ",
+                       .message = "The mask's palette differs from the others', and masks are read by index. If it is "
+                                  "the colours that stand for the classes, save the masks as RGB, or give every colour "
+                                  "a name with class_names."});
+        return MaskStyle::Values;
     }
 
     void noteAlignments()

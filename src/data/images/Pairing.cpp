@@ -43,6 +43,15 @@ Problem ambiguous(const Picture& one, const std::vector<const Picture*>& others,
                                    one.id, listOfNames(ids), option)};
 }
 
+/// a_L_mask.png
+bool isMaskOfLeftImage(const std::string& id)
+{
+    return std::ranges::any_of(cutsOf(std::filesystem::path(id).stem().string()), [](const StemCut& cut) {
+        return kindOfName(cut.affix) == PictureKind::Mask &&
+               std::ranges::count(cutsOf(cut.rest), "L", &StemCut::affix) > 0;
+    });
+}
+
 class Pairer {
 public:
     Pairer(std::span<const std::string> pictures, MaskSign sign, const Options& options)
@@ -50,6 +59,7 @@ public:
         , m_wantedImages(options.text("input_column"))
         , m_wantedMasks(options.text("label_column"))
         , m_folders(readPictureFolders(pictures, m_wantedImages, m_wantedMasks))
+        , m_hasLeftImages(sign == MaskSign::Affix && std::ranges::any_of(pictures, isMaskOfLeftImage))
     {
         const auto isWantedFolder = [](const auto& folder) {
             return folder.second.isWanted && folder.second.kind == PictureKind::Image;
@@ -106,7 +116,8 @@ public:
 private:
     bool marksMask(const StemCut& cut) const
     {
-        return cut.affix == "L" || kindOfName(cut.affix) == PictureKind::Mask || m_wantedMasks.hasAffix(cut.affix);
+        return (cut.affix == "L" && !m_hasLeftImages) || kindOfName(cut.affix) == PictureKind::Mask ||
+               m_wantedMasks.hasAffix(cut.affix);
     }
 
     void add(std::string_view id)
@@ -178,7 +189,7 @@ private:
     {
         std::string name = m_sign == MaskSign::Folder ? nameOf(*mask.folder, PictureKind::Mask) : "";
         name += name.empty() || affix.empty() ? affix : '/' + affix;
-        name = name.empty() ? "png" : name;
+        name = name.empty() ? std::string(MasksByExtension) : name;
         return m_drafts.try_emplace(looseName(name), Draft{.name = name, .folder = mask.folder, .affix = affix})
             .first->second;
     }
@@ -227,8 +238,12 @@ private:
     /// The greatest is the likeliest.
     std::tuple<bool, bool, bool, bool, std::size_t> rankOf(const Draft& draft) const
     {
-        return {isExactly(draft), m_wantedMasks.hasAffix(draft.affix), isWanted(draft),
-                !isSideProduct(draft.folder->marker + ' ' + draft.affix), draft.masks.size()};
+        const auto isForSideProducts = [&](const std::string& place) {
+            return isSideProduct(place) && !std::ranges::binary_search(m_shared, place);
+        };
+        const bool isAside = isSideProduct(draft.folder->marker + ' ' + draft.affix) ||
+                             std::ranges::any_of(draft.folder->places, isForSideProducts);
+        return {isExactly(draft), m_wantedMasks.hasAffix(draft.affix), isWanted(draft), !isAside, draft.masks.size()};
     }
 
     static MaskSet setOf(const Draft& draft, std::vector<Problem>& problems)
@@ -276,6 +291,7 @@ private:
     WantedNames m_wantedImages;
     WantedNames m_wantedMasks;
     PictureFolders m_folders;
+    bool m_hasLeftImages; ///< L then marks no mask
     bool m_takesAnyImage = true;
     std::vector<Picture> m_images;
     std::vector<Picture> m_masks;

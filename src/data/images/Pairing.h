@@ -30,6 +30,8 @@ struct Pairing {
 };
 
 inline constexpr std::string_view UnpairedImage = "unpaired_image";
+/// The name of a set whose masks only their extension marks.
+inline constexpr std::string_view MasksByExtension = "png";
 
 /// Tells masks from images by their folders, else by their suffixes, else as PNGs beside JPEGs, and pairs them by name.
 Pairing pairPictures(std::span<const std::string> pictures, const Options& options);

@@ -16,8 +16,9 @@ constexpr auto MaskWords = std::to_array<std::string_view>(
      "segmentation", "target", "lbl",        "lab",     "manual",   "gtfine", "labelid"});
 constexpr auto ImageWords = std::to_array<std::string_view>(
     {"image", "img", "photo", "picture", "frame", "rgb", "input", "original", "raw", "sat", "pixel", "jpegimage"});
-constexpr auto SideProductWords = std::to_array<std::string_view>(
-    {"object", "instance", "inst", "panoptic", "color", "colour", "vis", "viz", "visualization", "overlay", "preview"});
+constexpr auto SideProductWords =
+    std::to_array<std::string_view>({"object", "instance", "inst", "panoptic", "color", "colour", "colormap",
+                                     "colourmap", "vis", "viz", "visualization", "overlay", "preview"});
 
 /// In the singular or the plural.
 bool isOneOf(std::string_view word, std::span<const std::string_view> words)

@@ -54,6 +54,7 @@ std::optional<PairFacts> ScanCache::find(const Key& key) const
         PairFacts facts{.image = infoFrom(json.at(1)),
                         .mask = infoFrom(json.at(2)),
                         .census = {.isColour = json.at(3).get<bool>(),
+                                   .hasPalette = json.at(8).get<bool>(),
                                    .isBlurred = json.at(4).get<bool>(),
                                    .isBlackAndWhite = json.at(5).get<bool>()},
                         .digest = json.at(6).get<std::uint64_t>()};
@@ -79,8 +80,9 @@ void ScanCache::add(const Key& key, const PairFacts& facts)
     for (const ValueCount& count : census.values) {
         numbers.insert(numbers.end(), {count.value, count.pixels, count.colour});
     }
-    std::string line = toText(Json::array({key.version, jsonOf(facts.image), jsonOf(facts.mask), census.isColour,
-                                           census.isBlurred, census.isBlackAndWhite, facts.digest, numbers}));
+    std::string line =
+        toText(Json::array({key.version, jsonOf(facts.image), jsonOf(facts.mask), census.isColour, census.isBlurred,
+                            census.isBlackAndWhite, facts.digest, numbers, census.hasPalette}));
     const std::scoped_lock lock(m_mutex);
     m_lines[key.pair] = std::move(line);
     m_hasChanged = true;

@@ -48,7 +48,8 @@ bool hasOtherData(const FileTree& tree, std::span<const std::string> pictures, s
 bool areStrays(const Pairing& pairing, const FileTree& tree, std::span<const std::string> pictures)
 {
     const std::size_t pairs = pairing.sets.empty() ? 0 : pairing.sets.front().pairs.size();
-    return (!tree.sounds.empty() && tree.sounds.size() >= pairs) ||
+    const bool mayBeCopies = pairs > 0 && pairing.sets.front().name == MasksByExtension;
+    return (!tree.sounds.empty() && tree.sounds.size() >= (mayBeCopies ? std::min(pairs, Few) : pairs)) ||
            ((pairs == 0 || (!pairing.byFolder && pairs < Few)) && hasOtherData(tree, pictures, pairs));
 }
 

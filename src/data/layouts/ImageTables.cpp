@@ -64,22 +64,31 @@ std::size_t likeliest(PictureKinds pictures, PictureKind kind, std::optional<std
     return kind == PictureKind::Mask ? pictures.rbegin()->first : pictures.begin()->first;
 }
 
+/// As a label may be for sounds or texts: `folder`, or a part of the files' names.
+bool asksForOtherColumn(std::span<const std::string> names, const Options& options)
+{
+    const std::string label = options.text("label_column");
+    return !label.empty() && !numberIn(label) &&
+           std::ranges::none_of(names, [&](const std::string& name) { return looseName(name) == looseName(label); });
+}
+
 /// False unless it has a column of images and another of masks.
 bool chooseColumns(PairTable& table, const Options& options)
 {
     std::vector<std::string> names;
     PictureKinds pictures;
-    bool hasProse = false;
+    bool hasOtherData = false;
     for (const Column& column : std::span(table.grid.columns).first(table.body.width)) {
         if (const std::string picture = pictureIn(column, table.body); !picture.empty()) {
             const PictureKind named = kindOfName(column.name);
             pictures[names.size()] = named == PictureKind::Unknown ? kindOfPath(picture) : named;
         } else {
-            hasProse = hasProse || looksLikeProse(column);
+            hasOtherData = hasOtherData || looksLikeProse(column) || listsSounds(column);
         }
         names.push_back(column.name);
     }
-    if (pictures.size() < 2) {
+    const bool mayBeOtherData = hasOtherData && !chosenTask(options);
+    if (pictures.size() < 2 || (mayBeOtherData && asksForOtherColumn(names, options))) {
         return false;
     }
     const auto named = [&](const char* option) {
@@ -91,8 +100,7 @@ bool chooseColumns(PairTable& table, const Options& options)
     if (!pictures.contains(table.images) || !pictures.contains(table.masks) || table.images == table.masks) {
         return false;
     }
-    return !hasProse || pictures.at(table.masks) == PictureKind::Mask || options.isSet("label_column") ||
-           chosenTask(options);
+    return !mayBeOtherData || pictures.at(table.masks) == PictureKind::Mask || options.isSet("label_column");
 }
 
 std::vector<PairTable> pairTablesOf(const Source& source, const Options& options, const Job& job)

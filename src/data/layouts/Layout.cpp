@@ -1,5 +1,7 @@
 #include "data/layouts/Layout.h"
 
+#include "data/images/OtherPictures.h"
+#include "data/images/Pairing.h"
 #include "data/images/PictureTables.h"
 #include "data/texts/ColumnKinds.h"
 
@@ -47,14 +49,20 @@ Listing firstThatFits(const std::vector<Layout>& layouts, const Source& source, 
 Listing listSounds(const Source& source, const Options& options, const Job& job)
 {
     Listing listing = firstThatFits(soundLayouts(), source, options, job);
+    const std::optional<TaskKind> task = chosenTask(options);
     if (!listing.files.empty()) {
+        if (!task) {
+            refuseListOfPictures(source, listing.files);
+        }
         return listing;
     }
-    const std::optional<TaskKind> task = chosenTask(options);
     const std::string need = task ? fmt::format(", which the task {} needs", infoOf(*task).name) : "";
     if (listing.problems.empty()) {
+        if (!task) {
+            refuseOtherFormats(source);
+        }
         throw badInput("{} holds no sound files{}. Expected a folder of them, a table beside them, or Parquet files.",
-                       source.path.string(), task ? need : " or texts, nor images");
+                       source.path.string(), task ? need : " or texts, nor images with masks");
     }
     throw badInput("{} gives no sound files{}. {}", source.path.string(), need, listing.problems.front().message);
 }
@@ -62,6 +70,19 @@ Listing listSounds(const Source& source, const Options& options, const Job& job)
 Listing listTexts(const Source& source, const Options& options, const Job& job)
 {
     return firstThatFits(textLayouts(source, options), source, options, job);
+}
+
+/// Whether, with no task, any pictures are likelier to be figures.
+bool holdsTexts(const Source& source, const Options& options, const Job& job)
+{
+    try {
+        return !chosenTask(options) && areTextsOfTheirOwn(listTexts(source, options, job));
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::BadInput) {
+            throw;
+        }
+        return false;
+    }
 }
 
 /// With no task, it has no rows where the data is of another kind.
@@ -75,12 +96,22 @@ Listing listImages(const Source& source, const Options& options, const Job& job)
         listing = firstThatFits({imageFoldersLayout()}, source, options, job);
     } catch (const Error&) {
         refuseCoco(source, options);
+        if (holdsTexts(source, options, job)) {
+            return {};
+        }
+        refuseYolo(source, options);
+        refuseOtherFormats(source);
         throw;
     }
-    if (listing.files.empty()) {
-        refuseCoco(source, options);
+    if (!listing.files.empty()) {
+        // A figure is often saved in both formats.
+        const bool mayBeCopies = listing.guesses.label == MasksByExtension;
+        return mayBeCopies && holdsTexts(source, options, job) ? Listing() : std::move(listing);
     }
-    if (listing.files.empty() && chosenTask(options)) {
+    refuseCoco(source, options);
+    refuseYolo(source, options);
+    if (chosenTask(options)) {
+        refuseOtherFormats(source);
         throw badInput("{} gives no images with masks, which the task {} needs. Expected a folder of each, a table "
                        "with a column of each, or Parquet files.",
                        source.path.string(), options.text("task"));
