@@ -54,6 +54,7 @@ headroom_tests(e2e LINK test_shards)
 add_dependencies(e2e_tests headroom)
 if(HEADROOM_GUI)
     headroom_tests(ui LINK headroom_ui headroom_engine test_shards PRECOMPILE <QtWidgets> <qcustomplot.h>)
+    add_dependencies(ui_tests headroom) # some hold the window to the commands
 endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS setup/*Test.sh)

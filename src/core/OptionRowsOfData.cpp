@@ -11,8 +11,9 @@ Rows data()
         {.name = "data",
          .type = Path,
          .label = "Data",
-         .help = "A folder of recordings, a table, text files of a line an example, Parquet files, "
-                 "hf://datasets/OWNER/NAME, or demo for the synthesized sounds. A list of them is read as one.",
+         .help =
+             "A folder of recordings or of images and masks, a table, text files of a line an example, Parquet files, "
+             "hf://datasets/OWNER/NAME, or demo for the synthesized sounds. A list of them is read as one.",
          .inForm = false},
         {.name = "eval_data",
          .type = Path,
@@ -50,13 +51,14 @@ Rows data()
         {.name = "input_column",
          .type = Text,
          .label = "Input column",
-         .help = "The column that holds the texts or names the sound files: by name, nested key, file suffix or "
+         .help = "The column that holds the texts or names the sound files, or the column or folder of the images: by "
+                 "name, nested key, file suffix or "
                  "number. Texts in a comma list of columns are joined.",
          .inForm = false},
         {.name = "label_column",
          .type = Text,
          .label = "Label column",
-         .help = "The column that holds the classes, the target texts or the transcripts, named likewise.",
+         .help = "The column that holds the classes, the target texts, the transcripts or the masks, named likewise.",
          .inForm = false},
         {.name = "classes",
          .type = List,

@@ -83,13 +83,18 @@ private:
     template <typename Work>
     std::invoke_result_t<Work> onWorker(const Job& job, const Work& work)
     {
-        auto result = m_worker.post([&] {
-            const ThreadStop stoppable(job.stop);
-            return work();
-        });
+        auto result = m_worker.postUnlessStopped(
+            [&] {
+                const ThreadStop stoppable(job.stop);
+                return work();
+            },
+            job.stop);
+        if (!result) {
+            throw Error(ErrorKind::Stopped, "Stopped.");
+        }
         m_worker.post(releaseCachedMemory).wait();
         try {
-            return result.get();
+            return result->get();
         } catch (const std::exception& exception) {
             throw explain(exception);
         }

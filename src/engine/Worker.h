@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
 #include <future>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 namespace headroom {
@@ -22,6 +24,30 @@ public:
         auto future = task->get_future();
         enqueue([task] { (*task)(); });
         return future;
+    }
+
+    /// As post(), but returns only once the task has begun. If `stop` comes first, it never does, and nothing is
+    /// returned.
+    template <typename Function>
+    auto postUnlessStopped(Function function, const std::stop_token& stop)
+    {
+        // Whichever side comes first settles it, and only that side touches the promise.
+        const auto settled = std::make_shared<std::atomic_flag>();
+        const auto begins = std::make_shared<std::promise<bool>>();
+        std::future<bool> began = begins->get_future();
+        auto result = post([settled, begins, work = std::move(function)] {
+            if (settled->test_and_set()) {
+                throw std::future_error(std::future_errc::broken_promise); // which nobody will read
+            }
+            begins->set_value(true);
+            return work();
+        });
+        const std::stop_callback withdraw(stop, [&] {
+            if (!settled->test_and_set()) {
+                begins->set_value(false);
+            }
+        });
+        return began.get() ? std::optional(std::move(result)) : std::nullopt;
     }
 
 private:

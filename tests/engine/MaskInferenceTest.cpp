@@ -8,6 +8,8 @@
 
 #include <QTest>
 
+#include <thread>
+
 namespace fs = std::filesystem;
 
 namespace headroom::test {
@@ -155,6 +157,26 @@ private Q_SLOTS:
         QVERIFY(std::ranges::any_of(eventsOf<Notice>(further.folder), [](const auto& each) {
             return each.second.title == "The model was trained on reduced labels";
         }));
+    }
+
+    void aCallThatWaitsForAnotherCanBeStopped()
+    {
+        const ScratchFolder scratch;
+        const Options options = forModel(segFormerFixture("model"));
+        const PredictionInputs inputs{.paths = {segFormerFixture("data/images/val/val0.png")},
+                                      .maskFolder = scratch / "out"};
+        bool wasStopped = false;
+        const auto whileBusy = [&](const Prediction& /*first*/) {
+            const std::jthread other([&](const std::stop_token& stop) {
+                try {
+                    engine().predict(options, inputs, [](const Prediction&) {}, {.stop = stop});
+                } catch (const Error& error) {
+                    wasStopped = error.kind() == ErrorKind::Stopped;
+                }
+            }); // stopped and joined here, while the first call still has the worker
+        };
+        engine().predict(options, inputs, whileBusy, {});
+        QVERIFY(wasStopped);
     }
 
     void masksReplaceNothingUnasked()

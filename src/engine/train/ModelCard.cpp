@@ -21,7 +21,7 @@ std::string escaped(std::string_view text)
         if (std::string_view("\\`*_[]<>|&#~$").find(character) != std::string_view::npos) {
             result += '\\';
         }
-        result += character == '\n' ? ' ' : character;
+        result += character == '\n' || character == '\r' ? ' ' : character;
     }
     return result;
 }

@@ -180,7 +180,7 @@ void ResultsPage::showRun()
 {
     const bool ready = m_feed.state() == RunFeed::State::Ready;
     const bool saved = !m_feed.checkpoints().empty();
-    m_header->setTitle(ready ? m_feed.name() : tr("Results"));
+    m_header->setTitle(ready ? m_feed.title() : tr("Results"));
     m_header->setSubtitle(ready ? describe(m_feed) : QString());
     m_openFolder->setVisible(ready);
     m_side->setVisible(saved);
