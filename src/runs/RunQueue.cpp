@@ -142,6 +142,21 @@ QueueEntry& entryWith(QueueContent& content, std::int64_t id)
     return *entry;
 }
 
+void checkNew(const QueueEntry& entry, const QueueContent& content)
+{
+    const Json options = entry.options.toJson();
+    if (Json::parse(toText(options)) != options) {
+        throw badInput("The queue cannot keep a path or a name that is not UTF-8. Rename it, or use `headroom train`.");
+    }
+    const std::string folder = entry.options.text("output_dir");
+    const auto takesFolder = [&](const QueueEntry& other) {
+        return other.state != QueueEntry::State::Failed && other.options.text("output_dir") == folder;
+    };
+    if (!folder.empty() && std::ranges::any_of(content.entries, takesFolder)) {
+        throw badInput("A queued run has the output_dir {} already. Choose another.", folder);
+    }
+}
+
 } // namespace
 
 std::string QueueEntry::title() const
@@ -231,6 +246,7 @@ std::vector<QueueEntry> RunQueue::add(std::vector<QueueEntry> entries) const
 {
     change([&](QueueContent& content) {
         for (QueueEntry& entry : entries) {
+            checkNew(entry, content);
             entry.id = content.nextId++;
             content.entries.push_back(entry);
         }

@@ -26,6 +26,15 @@ bool belongsToRun(const fs::directory_entry& entry, const RunFolder& run)
     return isHiddenFile || isOfIndex || std::ranges::find(own, entry.path()) != own.end();
 }
 
+/// Or one that was being written or removed, under a hidden name.
+bool isCheckpoint(const fs::directory_entry& entry)
+{
+    constexpr std::string_view Prefix = "step-";
+    const std::string name = entry.path().filename().string();
+    return name.starts_with('.') ||
+           (name.starts_with(Prefix) && name.find_first_not_of("0123456789", Prefix.size()) == std::string::npos);
+}
+
 } // namespace
 
 bool removeRun(const fs::path& folder, const Trash& trash)
@@ -34,12 +43,17 @@ bool removeRun(const fs::path& folder, const Trash& trash)
     if (!readJsonFile(run.optionsFile()).contains("format_version")) {
         throw badInput("{} was not made by Headroom, so it is left alone.", run.path().string());
     }
-    for (const fs::directory_entry& entry : fs::directory_iterator(run.path())) {
-        if (!belongsToRun(entry, run)) {
-            throw badInput("{} holds {}, which is no part of a run. Move that elsewhere first.", run.path().string(),
-                           entry.path().filename().string());
+    const auto requireOwn = [&](const fs::path& inside, const auto& belongs) {
+        std::error_code absent;
+        for (const fs::directory_entry& entry : fs::directory_iterator(inside, absent)) {
+            if (!belongs(entry)) {
+                throw badInput("{} holds {}, which is no part of a run. Move that elsewhere first.", inside.string(),
+                               entry.path().filename().string());
+            }
         }
-    }
+    };
+    requireOwn(run.path(), [&](const fs::directory_entry& entry) { return belongsToRun(entry, run); });
+    requireOwn(run.checkpointsFolder(), isCheckpoint);
     // Held to the end, so that no one resumes it meanwhile.
     File lock(run.lockFile(), File::Mode::Append);
     if (!lock.tryLock()) {

@@ -48,7 +48,11 @@ void checkAxis(const Options& options, const std::string& name, bool crossValida
         throw badInput("A grid cannot vary output_dir. Set it once, and every run gets a folder in it.");
     }
     if (crossValidates && (isIn(HoldoutOptions) || isIn(FoldOptions))) {
-        throw badInput("A grid cannot vary {} under cross-validation, which holds out the same folds for all.", name);
+        throw badInput("A grid cannot vary {} under cross-validation, which finds its folds once for all.", name);
+    }
+    if (name == "preset" && options.isSet("num_train_epochs") && options.isSet("learning_rate")) {
+        throw badInput("A preset only gives defaults, and num_train_epochs and learning_rate are set, as they are in a "
+                       "run's own run.json. Vary those instead.");
     }
     for (const auto& [idle, winner] : {std::pair("num_train_epochs", "max_steps"), {"warmup_ratio", "warmup_steps"}}) {
         if (name == idle && options.isSet(winner) && options.number(winner) > 0) {

@@ -36,9 +36,9 @@ ABOVE_RAIN_DB = (0, 15)  # an event's level while it sounds
 RAIN_LEVEL = 0.02
 MOST_BEYOND_SECONDS = 2
 TARGET = 0.8
-TRAINING = ["--model", "small-cnn", "--max_seconds", 1, "--max_steps", 1500]
+# Mixup was chosen with --fold 3 and --fold 4. One thread gives the same model whatever the number of cores.
+TRAINING = ["--model", "small-cnn", "--max_seconds", 1, "--max_steps", 1500, "--mixup_alpha", 0.4, "--threads", 1]
 HOP_SECONDS = 0.5
-THRESHOLD = 0.8  # chosen with --fold 4
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,9 @@ def read_tables(folder: Path) -> list[Event]:
     ]
 
 
-def search(scratch: Path, threshold: object) -> list[Event]:
-    tables = scratch / f"found-{threshold}"
-    options = ["--hop_seconds", HOP_SECONDS, "--threshold", threshold, "--format", "raven", "--to", tables]
+def search(scratch: Path) -> list[Event]:
+    tables = scratch / "found"
+    options = ["--hop_seconds", HOP_SECONDS, "--format", "raven", "--to", tables]
     subprocess.run([HEADROOM, *map(str, ["predict", scratch / "run", scratch / "unseen", *options])], check=True)
     return read_tables(tables)
 
@@ -151,15 +151,13 @@ def main() -> int:
         run = headroom("train", *places, "--eval_fraction", 0, *TRAINING, *changes)
         if run.code != 0:
             return 1
-        detections = search(scratch, THRESHOLD)
-        untuned = search(scratch, "auto")
+        detections = search(scratch)
 
     print(f"Trained for {run.json['steps']} steps in {run.seconds:.0f} s and {run.peak / MIB:.0f} MiB.\n")
     print("| | events | detections | matched | precision | recall |\n| --- | --- | --- | --- | --- | --- |")
     passed = report("both", events, detections)
     for label in CLASSES:
         report(label, *([each for each in side if each.label == label] for side in (events, detections)))
-    report("both, at the default threshold", events, untuned)
     return 0 if passed else 1
 
 

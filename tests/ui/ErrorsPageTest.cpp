@@ -137,6 +137,24 @@ private Q_SLOTS:
         QVERIFY(!isUsable(desk.page, "undoExampleEdit"));
     }
 
+    void aRunThatTakesADeletedOnesFolderHasNothingOfIt()
+    {
+        Desk desk;
+        desk.write(desk.run);
+        QVERIFY(desk.openMistakes());
+        const Options first = desk.options;
+        desk.feed.close();
+        fs::remove_all(desk.run);
+        fs::copy(desk.data, desk.scratch / "other", fs::copy_options::recursive);
+        desk.options.set("data", (desk.scratch / "other").string());
+        desk.write(desk.run);
+
+        QVERIFY(desk.openMistakes());
+        QVERIFY(waitFor([&] { return isUsable(desk.page, "excludeExample"); }) && click(desk.page, "excludeExample"));
+        QTRY_COMPARE(desk.kept().count(), 1);
+        QCOMPARE(EditStore().recall(firstSourceOf(first)).count(), 0);
+    }
+
     void editsGoToTheDraftOnlyWhileItHasTheRunsData()
     {
         Desk desk;

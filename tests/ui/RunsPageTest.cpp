@@ -6,6 +6,7 @@
 #include "tests/ui/ScriptedRun.h"
 #include "ui/itemmodels/RunTableModel.h"
 #include "ui/plots/RunPlot.h"
+#include "ui/state/EditStore.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/KeyFigure.h"
 
@@ -169,6 +170,15 @@ private Q_SLOTS:
         const QByteArray words = shell.readAllStandardOutput();
         QVERIFY2(words.contains("--background_label\n" + label + "\n"), words.constData());
         QVERIFY(words.contains("--learning_rate\n0.002\n") && !words.contains("quick-1"));
+    }
+
+    void aCloneHasTheEditsThatWereMadeSince()
+    {
+        RunsDesk desk;
+        const fs::path run = desk.train();
+        EditStore().record(firstSourceOf(RunFolder(run).options()), {}, {.excluded = {"a.wav"}});
+        QVERIFY(desk.openRuns(1) && click(desk.window(), "cloneRun"));
+        QTRY_COMPARE(child<Banner>(desk.window(), "windowBanner").title(), "The data has been edited since that run");
     }
 
     void deletingAsksAndGoesToTheTrash()

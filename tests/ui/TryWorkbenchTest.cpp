@@ -242,6 +242,19 @@ private Q_SLOTS:
         QVERIFY(waitFor([&] { return !m_window->isVisible(); }));
     }
 
+    void aRunThatWaitedForATrialLeavesItsResults()
+    {
+        Json job = toneJob(m_scratch);
+        job.update({{"max_steps", 1}, {"output_dir", (m_scratch / "later").string()}});
+        m_window->open(toQString(m_scratch.write("later.json", toText(job)).string()));
+        QVERIFY(waitFor([&] { return isUsable(*m_window, "start"); }));
+        QVERIFY(open(m_run) && click(*m_window, "showTryIt") && dropOn(child(*m_window, "tryPanel"), {m_night}));
+        child<QPushButton>(*m_window, "start").click(); // before the window can hear that the trial has ended
+        QVERIFY(waitFor([&] { return child<Banner>(*m_window, "windowBanner").title() == "The run has started"; }));
+        QVERIFY(awaitResults(*m_window));
+        QCOMPARE(rowsOf(*m_window, "tryResults").size(), 1);
+    }
+
     void aPrunedCheckpointStillAnswersOnceTheRunStops()
     {
         QVERIFY(startEndlessRun() && startWaitingTrial());

@@ -13,6 +13,7 @@
 #include "ui/shell/QueueBanner.h"
 #include "ui/shell/Rail.h"
 #include "ui/shell/StatusBar.h"
+#include "ui/state/RunEdits.h"
 #include "ui/state/Strings.h"
 #include "ui/widgets/Banner.h"
 #include "ui/widgets/Buttons.h"
@@ -191,7 +192,7 @@ void MainWindow::addPages(Engine& engine)
     auto* dataPage = new DataPage(m_draft);
     auto* configurePage = new ConfigurePage(m_draft, m_runner, m_queue, m_machine);
     auto* monitorPage = new MonitorPage(m_feed, m_runner);
-    auto* resultsPage = new ResultsPage(m_feed, m_draft, engine);
+    m_results = new ResultsPage(m_feed, m_draft, engine);
     const auto add = [this](QWidget* page, const QString& icon, const QString& title) {
         page->setAccessibleName(title);
         m_pages->addWidget(page);
@@ -200,7 +201,7 @@ void MainWindow::addPages(Engine& engine)
     add(dataPage, "data", tr("Data"));
     add(configurePage, "configure", tr("Configure"));
     add(monitorPage, "monitor", tr("Monitor"));
-    add(resultsPage, "results", tr("Results"));
+    add(m_results, "results", tr("Results"));
     add(makeRunsPage(), "runs", tr("Runs"));
 
     const auto goTo = [this](Page page) { return [this, page] { showPage(page); }; };
@@ -210,7 +211,7 @@ void MainWindow::addPages(Engine& engine)
             [this] { showRun(m_runner.activeRun(), Page::Monitor); });
     connect(monitorPage, &MonitorPage::configureRequested, this, goTo(Page::Configure));
     connect(monitorPage, &MonitorPage::resultsRequested, this, goTo(Page::Results));
-    connect(resultsPage, &ResultsPage::configureRequested, this, goTo(Page::Configure));
+    connect(m_results, &ResultsPage::configureRequested, this, goTo(Page::Configure));
     connect(m_rail, &Rail::currentChanged, this, [this](int index) {
         // Left to itself, the focus would land on the new page's first button. From here, Tab leads into the page.
         if (!m_rail->isAncestorOf(focusWidget())) {
@@ -232,10 +233,7 @@ QWidget* MainWindow::makeRunsPage()
         showRun(run, Page::Monitor);
         m_runner.resume(run);
     });
-    connect(list, &RunListCard::cloneRequested, this, [this](const Options& options) {
-        m_draft.setOptions(options);
-        showPage(Page::Configure);
-    });
+    connect(list, &RunListCard::cloneRequested, this, &MainWindow::cloneRun);
     connect(&m_statusLine, &RunStatusLine::changed, page, [this, page] {
         const auto [done, total] = m_statusLine.progress();
         page->queue()->setProgress(done, total);
@@ -243,11 +241,40 @@ QWidget* MainWindow::makeRunsPage()
     return page;
 }
 
+void MainWindow::cloneRun(const Options& options)
+{
+    const auto show = [this, before = editsOf(options)](const Options& cloned) {
+        m_draft.setOptions(cloned);
+        showPage(Page::Configure);
+        if (editsOf(cloned) != before) {
+            m_banner->showMessage(Severity::Info, tr("The data has been edited since that run"),
+                                  tr("The clone has those edits too. The Data page lists them."));
+        }
+    };
+    m_banner->hide();
+    m_opener.run([options](const Job&) { return withLaterEdits(options, EditStore().recall(firstSourceOf(options))); },
+                 show,
+                 [this, show, options](const Error& error) {
+                     show(options);
+                     m_banner->showMessage(Severity::Warning, tr("The edits kept for this data were left out"),
+                                           toQString(error.what()));
+                 });
+}
+
 void MainWindow::connectRuns()
 {
+    connect(&m_runner, &Runner::stateChanged, this, [this] {
+        if (m_runner.state() == Runner::State::Starting) {
+            m_waitedForTrial = m_results->isTrying();
+        }
+    });
     connect(&m_runner, &Runner::started, this, [this](const fs::path& run) {
         if (m_runner.isQueued()) {
             followUnasked(run);
+        } else if (m_waitedForTrial && m_results->holdsTrial()) {
+            m_banner->showMessage(
+                Severity::Info, tr("The run has started"),
+                tr("Results still shows the trial, so that you can save it. The Runs page leads to the new run."));
         } else {
             m_followed = run;
             showRun(run, Page::Monitor);
@@ -295,7 +322,8 @@ void MainWindow::showRun(const fs::path& run, Page page)
 void MainWindow::followUnasked(const fs::path& run)
 {
     const bool onResults = static_cast<Page>(m_pages->currentIndex()) == Page::Results;
-    if (m_feed.state() == RunFeed::State::Empty || m_feed.shows(run) || (m_feed.shows(m_followed) && !onResults)) {
+    if (m_feed.state() == RunFeed::State::Empty || m_feed.shows(run) ||
+        (m_feed.shows(m_followed) && !onResults && !m_results->holdsTrial())) {
         m_followed = run;
         m_feed.open(run);
     }

@@ -17,6 +17,7 @@ namespace headroom {
 class Banner;
 class QueueBanner;
 class Rail;
+class ResultsPage;
 
 /// Owns the window's state, and leads from one page to the next. It applies the theme that was last chosen.
 class MainWindow : public QMainWindow {
@@ -44,6 +45,7 @@ private:
     void openAll(const QStringList& paths);
     void addPages(Engine& engine);
     QWidget* makeRunsPage();
+    void cloneRun(const Options& options);
     void connectRuns();
     QWidget* makeStatusBar();
     void showPage(Page page);
@@ -61,12 +63,14 @@ private:
     RunStatusLine m_statusLine;
     Background m_opener;
     std::filesystem::path m_followed; ///< the last live run that the feed was turned to
+    bool m_waitedForTrial = false;    ///< the run that is starting, or last started
     bool m_closing = false;
 
     Rail* m_rail;
     Banner* m_banner;
     QueueBanner* m_queueBanner;
     QStackedWidget* m_pages;
+    ResultsPage* m_results = nullptr;
 };
 
 } // namespace headroom

@@ -54,6 +54,19 @@ struct RunEdits::Loaded {
     QString trouble;
 };
 
+Options withLaterEdits(const Options& run, DataEdits kept)
+{
+    // A run from a terminal may have renamed classes that the kept labels still spell as the data does.
+    DataEdits edits = editsOf(run);
+    std::map<std::string, std::string> unkept = edits.renamed;
+    std::erase_if(unkept, [&](const auto& pair) { return kept.renamed.contains(pair.first); });
+    for (auto& [id, cell] : kept.relabelled) {
+        cell = withRenamed(cell, unkept);
+    }
+    edits.follow({}, kept);
+    return withEdits(run, edits);
+}
+
 RunEdits::RunEdits(Draft& draft, QObject* parent)
     : QObject(parent)
     , m_draft(draft)
@@ -66,12 +79,10 @@ RunEdits::RunEdits(Draft& draft, QObject* parent)
 
 void RunEdits::setRun(const std::filesystem::path& run)
 {
-    if (run != m_run) {
-        m_run = run;
-        m_steps.clear();
-        m_now = m_ofRun = std::make_shared<DataEdits>();
-        load();
-    }
+    m_run = run;
+    m_steps.clear();
+    m_now = m_ofRun = std::make_shared<DataEdits>();
+    load();
 }
 
 void RunEdits::load()
@@ -216,16 +227,7 @@ void RunEdits::undo()
 
 void RunEdits::draftNextRun()
 {
-    // A run from a terminal may have renamed classes that the kept labels still spell as the data does.
-    std::map<std::string, std::string> unkept = m_ofRun->renamed;
-    std::erase_if(unkept, [this](const auto& pair) { return m_now->renamed.contains(pair.first); });
-    DataEdits since = *m_now;
-    for (auto& [id, cell] : since.relabelled) {
-        cell = withRenamed(cell, unkept);
-    }
-    DataEdits edits = *m_ofRun;
-    edits.follow({}, since);
-    m_draft.setOptions(withEdits(m_options, edits));
+    m_draft.setOptions(withLaterEdits(m_options, *m_now));
 }
 
 void RunEdits::apply(DataEdits edits)

@@ -16,6 +16,9 @@ namespace headroom {
 class Draft;
 struct KnownExample;
 
+/// A run's options, with the edits that are kept for its data on top of its own.
+Options withLaterEdits(const Options& run, DataEdits kept);
+
 /// The edits of the data that a run was trained on, which are those that the Data page shows and keeps. They go through
 /// the draft while it has that data open, and else straight to the store.
 class RunEdits : public QObject {

@@ -72,7 +72,9 @@ private Q_SLOTS:
         }
         home.write(run / "thesis.tex", "x");
         EXPECT_ERROR(BadInput, "holds thesis.tex", removeRun(run));
-        fs::remove(run / "thesis.tex");
+        fs::rename(run / "thesis.tex", home.write(run / "checkpoints/step-notes.txt", ""));
+        EXPECT_ERROR(BadInput, "holds step-notes.txt", removeRun(run));
+        fs::remove(run / "checkpoints/step-notes.txt");
         EXPECT_ERROR(BadInput, "not a run folder", removeRun(run.parent_path()));
         home.write("other/run.json", "{}");
         home.write("other/summary.json", "{}");

@@ -67,6 +67,15 @@ private Q_SLOTS:
         QVERIFY(RunQueue().read().entries.at(0).options == options);
     }
 
+    void whatWouldFailLaterIsRefusedAtOnce()
+    {
+        const FreshHome home;
+        const QueueEntry placed{.options = {{"data", "demo"}, {"output_dir", (home / "out").string()}}};
+        EXPECT_ERROR(BadInput, "has the output_dir", RunQueue().add({placed, placed}));
+        EXPECT_ERROR(BadInput, "not UTF-8", RunQueue().add({{.options = {{"data", "/caf\xe9"}}}}));
+        QVERIFY(RunQueue().read().entries.empty());
+    }
+
     void entriesAreMovedAndRemoved()
     {
         const FreshHome home;

@@ -101,6 +101,8 @@ private Q_SLOTS:
         EXPECT_ERROR(BadInput, "needs some values", plan({"seed="}));
         EXPECT_ERROR(BadInput, "Expected an option and", plan({"seed"}));
         EXPECT_ERROR(BadInput, "names seed twice", plan({"seed=1", "seed=2"}));
+        EXPECT_ERROR(BadInput, "only gives defaults",
+                     plan({"preset=quick,best"}, {{"num_train_epochs", 3}, {"learning_rate", 0.1}}));
         EXPECT_ERROR(BadInput, "cannot vary output_dir", plan({"output_dir=a,b"}));
         EXPECT_ERROR(BadInput, "cannot vary eval_fold", plan({"eval_fold=1,2"}, {{"folds", 2}}));
         EXPECT_ERROR(BadInput, "max_steps is set", plan({"num_train_epochs=1,2"}, {{"max_steps", 5}}));

@@ -28,6 +28,7 @@ public:
 
     /// The tab stays.
     void showReport(const Checkpoint& checkpoint, CheckpointReport report, TaskKind task);
+    void forgetRun() { m_source.reset(); }
 
 private:
     enum Tab : std::uint8_t { ConfusionTab, ClassesTab, MistakesTab, SuspectsTab };

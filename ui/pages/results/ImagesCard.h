@@ -27,6 +27,7 @@ public:
     /// The search and the order stay. Within a run so does the chosen image, to compare checkpoints on it.
     void showReport(const QString& checkpoint, const std::filesystem::path& run,
                     std::shared_ptr<const MaskReport> report);
+    void forgetRun() { m_examples = RunExamples(std::filesystem::path()); }
 
 private:
     QLayout* makeToolbar();

@@ -45,6 +45,8 @@ ReportPanel::ReportPanel(Draft& draft, QWidget* parent)
 
 void ReportPanel::clear()
 {
+    m_classifier->forgetRun();
+    m_segmenter->forgetRun();
     m_background.cancel();
     m_message->showProgress(tr("Reading the predictions"), {});
     m_stack->setCurrentIndex(0);

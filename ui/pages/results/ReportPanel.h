@@ -27,7 +27,7 @@ public:
 
     /// Reads it off the window's thread.
     void showCheckpoint(const Checkpoint& checkpoint, const StartEvent& run);
-    /// Shows nothing until the next checkpoint has been read.
+    /// Forgets the run, and shows nothing until the next checkpoint has been read.
     void clear();
 
 private:

@@ -115,6 +115,10 @@ ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& engine, QWidget* p
         }
     });
     connect(&feed, &RunFeed::opened, this, [this] {
+        // Nothing may be known by its folder alone, since a new run can take that of one that was deleted.
+        const QScopedValueRollback choosing(m_choosing, true);
+        m_model->setCheckpoints({}, std::nullopt, {}, {});
+        m_scores->forgetRun();
         m_picked.reset();
         m_reported.clear();
         m_report->clear();
@@ -125,6 +129,16 @@ ResultsPage::ResultsPage(RunFeed& feed, Draft& draft, Engine& engine, QWidget* p
     connect(&feed, &RunFeed::changed, this, [this] { m_feed.isLive() ? m_pacer.request() : m_pacer.hurry(); });
     m_report->clear();
     m_pacer.request();
+}
+
+bool ResultsPage::isTrying() const
+{
+    return m_try->isBusy();
+}
+
+bool ResultsPage::holdsTrial() const
+{
+    return m_try->isBusy() || m_try->hasResults();
 }
 
 QWidget* ResultsPage::makeContent()

@@ -37,6 +37,10 @@ class ResultsPage : public QWidget {
 public:
     ResultsPage(RunFeed& feed, Draft& draft, Engine& engine, QWidget* parent = nullptr);
 
+    bool isTrying() const;
+    /// Whether turning the feed to another run would cancel a trial, or lose its results.
+    bool holdsTrial() const;
+
 Q_SIGNALS:
     void configureRequested();
 

@@ -23,6 +23,7 @@ public:
     explicit ScoreCard(QWidget* parent = nullptr);
 
     void showCheckpoint(const Checkpoint& checkpoint, TaskKind task);
+    void forgetRun() { m_shown.clear(); }
 
 private:
     void loadIntervals(const Checkpoint& checkpoint, TaskKind task);

@@ -46,4 +46,9 @@ void SegmenterReport::showReport(const Checkpoint& checkpoint, MaskReport report
     m_images->showReport(name, runOf(checkpoint), std::make_shared<const MaskReport>(std::move(report)));
 }
 
+void SegmenterReport::forgetRun()
+{
+    m_images->forgetRun();
+}
+
 } // namespace headroom

@@ -19,6 +19,7 @@ public:
 
     /// The tab stays.
     void showReport(const Checkpoint& checkpoint, MaskReport report);
+    void forgetRun();
 
 private:
     ImagesCard* m_images;

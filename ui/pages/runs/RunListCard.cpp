@@ -137,7 +137,8 @@ QHBoxLayout* RunListCard::makeActions()
         [this](const RunRecord& run) { Q_EMIT monitorRequested(run.folder); });
     add("showInResults", makeCompactButton(tr("Results"), "results", tr("Shows its checkpoints and their scores.")),
         hasResults, [this](const RunRecord& run) { Q_EMIT resultsRequested(run.folder); });
-    add("cloneRun", makeCompactButton(tr("Clone"), "clone", tr("Puts its data and options into Configure.")),
+    add("cloneRun",
+        makeCompactButton(tr("Clone"), "clone", tr("Puts its data and options into Configure, with any later edits.")),
         isReadable, [this](const RunRecord& run) { Q_EMIT cloneRequested(run.options); });
     add("renameRun", makeIconButton("pencil", tr("Name and note")), isReadable, [this](const RunRecord& run) {
         askForNotes(run, this,

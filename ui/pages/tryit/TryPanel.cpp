@@ -163,6 +163,11 @@ void TryPanel::tryFiles(const std::vector<fs::path>& paths)
     start({.paths = paths}, insists ? std::optional(true) : std::nullopt);
 }
 
+bool TryPanel::hasResults() const
+{
+    return m_model->rowCount() > 0;
+}
+
 void TryPanel::clear()
 {
     m_feed.clear();

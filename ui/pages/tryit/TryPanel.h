@@ -32,6 +32,9 @@ public:
     /// Cancels and forgets everything.
     void clear();
 
+    bool isBusy() const { return m_feed.isBusy(); }
+    bool hasResults() const;
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
