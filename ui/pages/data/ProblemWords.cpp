@@ -65,6 +65,8 @@ constexpr auto Kinds = std::to_array<KindWords>({
     {.kind = "ignored_mask", .one = "mask is all ignored", .many = "masks are all ignored", .countsClips = true},
     {.kind = "mixed_masks", .one = "Masks are of two kinds"},
     {.kind = "palettes_differ", .one = "The masks' palettes differ"},
+    {.kind = "unclear_void", .one = "255 may or may not be a class"},
+    {.kind = "mask_folders_merged", .one = "Folders of masks are read as one"},
     {.kind = "unknown_colour", .one = "Some colours have no class"},
     {.kind = "unnamed_value", .one = "Some values have no name"},
     {.kind = "empty_class", .one = "Some classes are in no mask"},
