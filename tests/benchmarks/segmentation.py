@@ -26,8 +26,7 @@ def main() -> int:
         for count in (50, 500):
             data = write_pairs(scratch / str(count), (1024, 1024), 100, {"val": count})
             run = headroom("evaluate", scratch / "run", data, "--image_size", 1024, "--memory_budget", BUDGET)
-            seconds = f"{run.seconds:.0f} s | {run.seconds / count:.2f} s"
-            print(f"| {run.json['examples']} | {run.peak / MIB:,.0f} MiB | {seconds} |", flush=True)
+            print(f"| {run.json['examples']} | {run.peak / MIB:,.0f} MiB |", flush=True)
             runs.append(run)
     flat = runs[1].peak - runs[0].peak <= max(runs[0].peak // 50, 16 * MIB)
     return 0 if flat and all(run.code == 0 and run.peak <= BUDGET for run in runs) else 1

@@ -1,9 +1,9 @@
 """Holds an exported model to Transformers: `check_export.py HEADROOM FOLDER INPUT...`.
 
-The inputs are sound files, images, or for a model of text, texts. The folder must load with no missing, unused or misshapen
-weights. The Python in its model card is then run on each input, and must give the probabilities and labels, the text
-or the mask that `headroom predict` does. So must the card's use of PEFT, if it has one; a base model that is a folder must
-then be in the working folder.
+The inputs are sound files, images, or for a model of text, texts. The folder must load with no missing, unused or
+misshapen weights. The Python in its model card is then run on each input, and must give the probabilities and labels,
+the text or the mask that `headroom predict` does. So must the card's use of PEFT, if it has one; a base model that is a
+folder must then be in the working folder.
 """
 
 import json

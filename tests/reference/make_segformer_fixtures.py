@@ -1,8 +1,8 @@
 """Writes fixtures/segformer: what Transformers computes with a tiny seeded SegFormer, and with one of b0's size.
 
-data/ has six training pairs at the tiny model's own size, and validation pairs at other sizes. model/ is the tiny model,
-with arguments.json for the Trainer. b0 is too large to keep, so its weights are drawn from a seed, here and in the test
-alike, and only a sample of each gradient is kept.
+data/ has six training pairs at the tiny model's own size, and validation pairs at other sizes. model/ is the tiny
+model, with arguments.json for the Trainer. b0 is too large to keep, so its weights are drawn from a seed, here and in
+the test alike, and only a sample of each gradient is kept.
 """
 
 import copy

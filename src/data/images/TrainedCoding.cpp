@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace headroom {
 namespace {
@@ -59,7 +60,7 @@ private:
         if (found == m_trained.labelOfValue.end() || m_reduces != m_trained.reducesLabels) {
             return std::nullopt;
         }
-        const bool isOverruled = m_ignored && (*m_ignored == value || found->second == IgnoredPixel);
+        const bool isOverruled = m_ignored && (std::cmp_equal(*m_ignored, value) || found->second == IgnoredPixel);
         return isOverruled ? std::nullopt : Match(found->second);
     }
 

@@ -89,7 +89,8 @@ ImageRecipe imageRecipeFor(const ModelRequest& request)
     }
     for (std::size_t channel = 0; channel < 3; ++channel) {
         recipe.mean.at(channel) /= white;
-        if ((recipe.deviation.at(channel) /= white) <= 0) {
+        recipe.deviation.at(channel) /= white;
+        if (recipe.deviation.at(channel) <= 0) {
             throw saved.wrongValue("image_std", "positive");
         }
     }

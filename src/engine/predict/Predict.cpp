@@ -39,15 +39,15 @@ Dataset datasetOf(const PredictionInputs& inputs, const TaskInfo& task, const Jo
 
 } // namespace
 
-void predictWithModel(const Options& options, const PredictionInputs& inputs, const PredictionReporter& onPrediction,
+void predictWithModel(const Options& options, const PredictionInputs& inputs, const PredictionReporter& report,
                       Forecaster& forecaster, const Site& site, const Job& job)
 {
     TrainedModel trained(options, site.engine, job);
     checkRequest(trained, inputs);
     const TaskInfo& task = infoOf(trained.source.task);
-    const PredictionReporter report = [&](Prediction prediction) {
+    const PredictionReporter tell = [&](Prediction prediction) {
         prediction.task = task.kind;
-        onPrediction(prediction);
+        report(prediction);
     };
     Dataset dataset = datasetOf(inputs, task, job);
     dataset.task = task.kind;
@@ -56,17 +56,17 @@ void predictWithModel(const Options& options, const PredictionInputs& inputs, co
         if (problem.kind == "not_utf8") { // it was read all the same
             job.notify({.severity = problem.severity, .title = "In " + problem.item, .detail = problem.message});
         } else {
-            report({.input = problem.item, .error = problem.message});
+            tell({.input = problem.item, .error = problem.message});
         }
     }
     if (task.classifies) {
-        predictClasses(trained, dataset, report, job);
+        predictClasses(trained, dataset, tell, job);
     } else if (task.segments) {
-        predictMasks(trained, dataset, inputs, report, job);
+        predictMasks(trained, dataset, inputs, tell, job);
     } else if (task.hears) {
-        predictTranscripts(trained, dataset, report, job);
+        predictTranscripts(trained, dataset, tell, job);
     } else {
-        predictTexts(trained, dataset, report, job);
+        predictTexts(trained, dataset, tell, job);
     }
 }
 

@@ -22,7 +22,7 @@ at::Tensor stacked(Examples examples, const std::vector<Value>& (*valuesOf)(cons
         return at::empty(shape, type.device(device)); // a dry run's examples have sizes alone
     }
     const at::Tensor all = at::empty(shape, type);
-    Value* next = all.data_ptr<Value>();
+    auto* next = all.data_ptr<Value>();
     for (const PreparedExample& example : examples) {
         const std::vector<Value>& values = valuesOf(example);
         TORCH_CHECK(std::ssize(values) * std::ssize(examples) == all.numel(), "The examples differ in size.");
