@@ -57,6 +57,10 @@ if(HEADROOM_GUI)
     add_dependencies(ui_tests headroom) # some hold the window to the commands
 endif()
 
+add_executable(benchmark_parts benchmarks/Parts.cpp)
+target_link_libraries(benchmark_parts PRIVATE headroom_engine Torch)
+add_dependencies(tests benchmark_parts) # so that it keeps compiling
+
 file(GLOB scripts CONFIGURE_DEPENDS setup/*Test.sh)
 foreach(script ${scripts})
     cmake_path(GET script STEM suite)

@@ -3,15 +3,30 @@
 #include "core/Units.h"
 #include "metrics/Metric.h"
 
+#include <chrono>
+#include <utility>
+
 namespace headroom {
 namespace {
 
 int evaluate(const Arguments& arguments, const Context& context)
 {
-    const Evaluation evaluation = context.engine.evaluate(modelOptions(arguments, context.job), context.job);
+    // Scoring is the engine's last activity, after any downloading, indexing and loading.
+    std::string activity;
+    auto began = std::chrono::steady_clock::now();
+    Job job = context.job;
+    job.onProgress = [&](const Progress& progress) {
+        if (std::exchange(activity, progress.activity) != progress.activity) {
+            began = std::chrono::steady_clock::now();
+        }
+        context.job.report(progress);
+    };
+    const Evaluation evaluation = context.engine.evaluate(modelOptions(arguments, job), job);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
     if (arguments.wantsJson()) {
         Json json = {{"examples", evaluation.examples},
                      {"split_method", evaluation.splitMethod},
+                     {"seconds", taken.count()},
                      {"metrics", toJson(evaluation.metrics)}};
         for (const auto& [name, iou] : evaluation.iouByClass) {
             json["iou_by_class"][name] = valueOrNull(iou);

@@ -1,6 +1,7 @@
 // The Audio Spectrogram Transformer: a vision transformer over overlapping patches of a filter-bank picture.
 
 #include "engine/families/Families.h"
+#include "engine/nn/Products.h"
 #include "engine/nn/Transformer.h"
 
 #include <ATen/ATen.h>
@@ -124,7 +125,7 @@ public:
                                        .unfold(1, m_grid.patch, m_grid.frequencyStride)
                                        .unfold(2, m_grid.patch, m_grid.timeStride)
                                        .reshape({features.size(0), -1, m_grid.patch * m_grid.patch});
-        const at::Tensor patches = at::linear(windows, m_weight->value.flatten(1), m_bias->value);
+        const at::Tensor patches = project(windows, m_weight->value.flatten(1), m_bias->value);
         const at::Tensor leading = at::cat({m_classToken->value, m_distillationToken->value}, 1);
         return at::cat({leading.expand({features.size(0), -1, -1}), patches}, 1) + m_positions->value;
     }
@@ -170,8 +171,8 @@ public:
         const at::Tensor features = at::stack({inputs.data(), inputs.size()});
         const at::Tensor tokens = pass.dropout(m_embeddings(features), m_config.branchDropout);
         const std::vector<std::int64_t> lengths(inputs.size(), tokens.size(1));
-        const at::Tensor hidden = m_blocks(tokens.flatten(0, 1), {.lengths = lengths}, pass).view(tokens.sizes());
-        return m_finalNorm(hidden.slice(1, 0, ClassTokens)).mean(1);
+        const at::Tensor hidden = m_blocks(tokens.flatten(0, 1), {.lengths = lengths, .wanted = Ends::first(ClassTokens)}, pass);
+        return m_finalNorm(hidden).unflatten(0, {-1, ClassTokens}).mean(1);
     }
 
     ModelDescription describe() const override

@@ -94,7 +94,7 @@ public:
         texts.checkLengths(maxTokens());
         const at::Tensor embedded = at::add(m_backbone.positions(texts.positions(m_backbone.firstPosition)),
                                             m_backbone.tokens(texts.ids), m_backbone.tokenScale);
-        return m_score(m_backbone.decoder(embedded, {.lengths = texts.lengths}, pass).lasts());
+        return m_score(m_backbone.decoder(embedded, {.lengths = texts.lengths, .wanted = Ends::last()}, pass).rows);
     }
 
     ModelDescription describe() const override { return {.architecture = m_backbone.architecture}; }

@@ -4,6 +4,7 @@
 #include "engine/families/Families.h"
 #include "engine/model/SequenceModels.h"
 #include "engine/nn/Embedding.h"
+#include "engine/nn/Placement.h"
 
 #include <ATen/ATen.h>
 
@@ -59,7 +60,7 @@ private:
     at::Tensor embed(const PackedTokens& tokens, std::int64_t position) const
     {
         const at::Tensor positions = sinusoids(tokens.positions(m_firstPosition + position), width());
-        return at::add(positions.to(device()), m_tokens(tokens.ids), m_tokenScale);
+        return at::add(sendTo(device(), positions), m_tokens(tokens.ids), m_tokenScale);
     }
 
     Transformer m_encoder;

@@ -1,6 +1,7 @@
 #include "engine/families/Families.h"
 #include "engine/model/ImageProcessor.h"
 #include "engine/nn/MixTransformer.h"
+#include "engine/nn/Products.h"
 
 #include <ATen/ATen.h>
 
@@ -89,7 +90,7 @@ public:
             weights = weights * (m_dropout < 1 ? 1 / (1 - m_dropout) : 0);
         }
         hidden = at::relu(hidden);
-        return at::linear(hidden.to(at::kFloat), weights, m_classifier.bias->value);
+        return project(hidden.to(at::kFloat), weights, m_classifier.bias->value);
     }
 
 private:
@@ -103,7 +104,7 @@ private:
         for (std::size_t stage = 0; stage < stages.size(); ++stage) {
             const at::Tensor& part = parts[stages.size() - 1 - stage];
             const Matrix& projection = m_projections[stage];
-            const at::Tensor term = at::linear(pass.lower(stages[stage]), pass.lower(part.mm(projection.values())),
+            const at::Tensor term = project(pass.lower(stages[stage]), pass.lower(part.mm(projection.values())),
                                                pass.lower(part.mm(projection.bias->value.unsqueeze(1)).flatten()))
                                         .permute({0, 3, 1, 2});
             sum =

@@ -1,6 +1,9 @@
 #include "engine/families/Wav2Vec2Frontend.h"
 
+#include "engine/nn/Placement.h"
+#include "engine/nn/Products.h"
 #include "engine/nn/Recompute.h"
+#include "engine/nn/StridedConvolution.h"
 #include "engine/nn/WideConvolution.h"
 
 #include <ATen/ATen.h>
@@ -23,7 +26,7 @@ at::Tensor drawMask(const SpanMask& mask, const at::Tensor& clip, std::int64_t d
 {
     const at::Tensor flags = at::zeros({clip.size(dimension)}, at::kByte);
     mask.draw({flags.data_ptr<std::uint8_t>(), flags.nbytes()}, random);
-    return flags.to(clip.device(), at::kBool);
+    return sendTo(clip.device(), flags.to(at::kBool));
 }
 
 } // namespace
@@ -74,14 +77,37 @@ std::int64_t WaveformEncoder::framesOf(std::int64_t samples) const
     return frames;
 }
 
-at::Tensor WaveformEncoder::Layer::normalize(const at::Tensor& frames) const
+at::Tensor WaveformEncoder::Layer::operator()(const at::Tensor& frames, const at::Tensor& matrix, const Pass& pass) const
 {
-    if (timeNorm) {
-        // On one clip's [frames, channels], a batch norm is group norm with one channel a group.
-        return at::batch_norm(frames, timeNorm->weight->value, timeNorm->bias->value, std::nullopt, std::nullopt,
-                              /*training=*/true, /*momentum=*/0, NormEpsilon, /*cudnn_enabled=*/false);
+    at::Tensor output;
+    if (frames.size(1) == 1) {
+        const at::Tensor windows = frames.flatten().unfold(0, kernel(), stride).contiguous();
+        if (timeNorm) {
+            return normalizedInTime(*timeNorm, windows, pass);
+        }
+        output = project(pass.lower(windows), matrix);
+    } else {
+        output = stridedConvolution(pass.lower(frames), matrix, stride);
     }
-    return channelNorm ? (*channelNorm)(frames) : frames;
+    if (bias != nullptr) {
+        output = output + pass.lower(bias->value);
+    }
+    return channelNorm ? (*channelNorm)(output) : output;
+}
+
+/// The first layer's output is by far the largest tensor. Each channel's mean and variance follow from those of the few
+/// samples in a window, so the norm is folded into the weight, and never has to read that tensor or keep it.
+at::Tensor WaveformEncoder::Layer::normalizedInTime(const Affine& norm, const at::Tensor& windows, const Pass& pass) const
+{
+    // In fp64, since a filter may let little of the signal through.
+    const at::Tensor exact = windows.to(at::kDouble);
+    const at::Tensor centred = exact - exact.mean(0);
+    const at::Tensor covariance = centred.t().mm(centred) / static_cast<double>(windows.size(0));
+    const at::Tensor filters = weight->value.flatten(1).to(at::kDouble);
+    const at::Tensor gains = norm.weight->value * ((filters.mm(covariance) * filters).sum(1) + NormEpsilon).rsqrt();
+    // The norm cancels a bias, whose gradient is therefore zero.
+    const at::Tensor shift = bias != nullptr ? at::add(norm.bias->value, bias->value, 0) : norm.bias->value;
+    return pass.lower(project(centred.to(at::kFloat), (filters * gains.unsqueeze(1)).to(at::kFloat), shift));
 }
 
 std::vector<at::Tensor> WaveformEncoder::matrices(const Pass& pass) const
@@ -96,13 +122,9 @@ std::vector<at::Tensor> WaveformEncoder::matrices(const Pass& pass) const
 
 at::Tensor WaveformEncoder::encode(at::Tensor frames, const std::vector<at::Tensor>& matrices, const Pass& pass) const
 {
-    // Each convolution is a matrix product over unfolded windows: oneDNN and cuDNN would plan anew, and keep the plan,
-    // for every clip length. Each line drops the tensor before it, as these are the model's largest.
+    // Each line drops the tensor before it, as these are the model's largest.
     for (std::size_t index = 0; index < m_layers.size(); ++index) {
-        const Layer& layer = m_layers[index];
-        frames = pass.lower(frames).unfold(0, layer.kernel(), layer.stride).transpose(1, 2).flatten(1).contiguous();
-        frames = at::linear(frames, matrices[index], pass.lower(valueOf(layer.bias)));
-        frames = layer.normalize(frames);
+        frames = m_layers[index](frames, matrices[index], pass);
         frames = activate(frames, m_activation);
     }
     return frames;

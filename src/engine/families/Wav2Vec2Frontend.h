@@ -34,10 +34,12 @@ private:
         std::optional<LayerNorm> channelNorm;
 
         std::int64_t kernel() const { return weight->shape[2]; }
-        at::Tensor normalize(const at::Tensor& frames) const;
+        /// Up to the activation. `matrix` is the weight as matrices() lays it out.
+        at::Tensor operator()(const at::Tensor& frames, const at::Tensor& matrix, const Pass& pass) const;
+        at::Tensor normalizedInTime(const Affine& norm, const at::Tensor& windows, const Pass& pass) const;
     };
 
-    /// The layers' weights, laid out for matrix products over unfolded windows.
+    /// The layers' weights, as stridedConvolution() takes them.
     std::vector<at::Tensor> matrices(const Pass& pass) const;
     at::Tensor encode(at::Tensor frames, const std::vector<at::Tensor>& matrices, const Pass& pass) const;
 

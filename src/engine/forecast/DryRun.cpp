@@ -44,7 +44,7 @@ public:
 std::unique_ptr<at::ObserverContext> countProducts(const at::RecordFunction& call)
 {
     const std::string_view name = call.name();
-    const bool adds = name == "aten::addmm" || name == "aten::baddbmm_";
+    const bool adds = name == "aten::addmm" || name == "aten::addmm_" || name == "aten::baddbmm_";
     if (adds || name == "aten::mm" || name == "aten::bmm") {
         const at::Tensor left = call.inputs()[adds ? 1 : 0].toTensor();
         const at::Tensor right = call.inputs()[adds ? 2 : 1].toTensor();

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "engine/forecast/DryRun.h"
 #include "engine/nn/Embedding.h"
+#include "engine/nn/Products.h"
 #include "text/Ctc.h"
 
 #include <ATen/ATen.h>
@@ -34,7 +35,7 @@ Choices likeliest(const at::Tensor& states, const at::Tensor& projection, const 
     std::vector<at::Tensor> tokens;
     for (const at::Tensor& rows : states.split(std::max<std::int64_t>(MostLogits / projection.size(0), 1))) {
         // Banned after the softmax, so that the others' scores stay as the model gave them.
-        const at::Tensor scores = at::linear(rows, projection).log_softmax(1, at::kFloat);
+        const at::Tensor scores = project(rows, projection).log_softmax(1, at::kFloat);
         scores.index_fill_(1, bannedColumns, -std::numeric_limits<float>::infinity());
         const auto [best, columns] = scores.topk(std::min(count, projection.size(0)), 1);
         values.push_back(best);

@@ -14,8 +14,8 @@ struct Attention {
     /// Each sequence of `queries`, [rows, width], attends to its own of `keysValues`, [other rows, 2 * width].
     at::Tensor across(const at::Tensor& queries, Lengths lengths, const PackedStates& keysValues) const;
 
-    /// For sequences of one length. Each is [sequences, length, width], and the result [rows, width].
-    at::Tensor operator()(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values) const;
+    /// Likewise for sequences of one length, to what a DecoderCache holds: [sequences, keys, 2 * width].
+    at::Tensor toCached(const at::Tensor& queries, const at::Tensor& keysValues) const;
 
     std::int64_t heads = 1;
     double dropout = 0;

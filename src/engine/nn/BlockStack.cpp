@@ -15,7 +15,7 @@ at::Tensor BlockStack::operator()(at::Tensor hidden, const BlockContext& context
         drops.uniform();
     }
     // The context's tensors go in as inputs, by which alone a recomputed segment passes gradients back.
-    const BlockContext bare{
+    BlockContext bare{
         .lengths = context.lengths, .encoded = {.lengths = context.encoded.lengths}, .cache = context.cache};
     for (const auto& block : m_blocks) {
         ++layer;
@@ -24,6 +24,9 @@ at::Tensor BlockStack::operator()(at::Tensor hidden, const BlockContext& context
         }
         if (drops.uniform() < dropChance) {
             continue;
+        }
+        if (block == m_blocks.back()) {
+            bare.wanted = context.wanted;
         }
         const auto segment = [block = block.get(), layer, bare](const std::vector<at::Tensor>& inputs,
                                                                 const Pass& current) {
@@ -35,7 +38,7 @@ at::Tensor BlockStack::operator()(at::Tensor hidden, const BlockContext& context
         };
         hidden = runJointSegment(segment, {hidden, context.encoded.rows, context.bias}, pass);
     }
-    return hidden;
+    return context.wanted && !bare.wanted ? context.wanted->of(hidden, context.lengths) : hidden;
 }
 
 } // namespace headroom

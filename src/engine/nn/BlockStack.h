@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace headroom {
@@ -18,6 +19,9 @@ struct BlockContext {
     PackedStates encoded;              ///< what a decoder's sequences attend to, one source each
     at::Tensor bias;                   ///< of the scores within each sequence, as Attention takes it
     DecoderCache* cache = nullptr;     ///< only while generating
+    /// All that is wanted of the output, which spares the last block the other rows. In a causal stack only the last
+    /// row can be, and there may be no bias, cache or encoder.
+    std::optional<Ends> wanted;
 };
 
 class Block {

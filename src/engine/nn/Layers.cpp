@@ -1,6 +1,7 @@
 #include "engine/nn/Layers.h"
 
 #include "engine/nn/Lora.h"
+#include "engine/nn/Products.h"
 
 #include <ATen/ATen.h>
 
@@ -62,10 +63,10 @@ at::Tensor Linear::bias() const
 at::Tensor Linear::operator()(const at::Tensor& input, const Pass& pass) const
 {
     const at::Tensor lowered = pass.lower(input);
-    at::Tensor output = at::linear(lowered, pass.lower(m_weight->value), pass.lower(bias()));
+    at::Tensor output = project(lowered, pass.lower(m_weight->value), pass.lower(bias()));
     if (const Parameter::Adapter& adapter = m_weight->adapter; adapter.down != nullptr) {
-        const at::Tensor narrow = at::linear(lowered, pass.lower(adapter.down->value));
-        output = at::add(output, at::linear(narrow * adapter.scale, pass.lower(upMatrixOf(*m_weight))));
+        const at::Tensor narrow = project(lowered, pass.lower(adapter.down->value));
+        output = at::add(output, project(narrow * adapter.scale, pass.lower(upMatrixOf(*m_weight))));
     }
     return output;
 }

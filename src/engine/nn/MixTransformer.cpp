@@ -1,6 +1,7 @@
 #include "engine/nn/MixTransformer.h"
 
 #include "engine/nn/Attention.h"
+#include "engine/nn/Placement.h"
 
 #include <ATen/ATen.h>
 
@@ -35,10 +36,11 @@ public:
     at::Tensor operator()(const at::Tensor& input, const Pass& pass) const
     {
         const at::Tensor coarse = m_reduction ? m_reduction->second(m_reduction->first(input, pass)) : input;
-        const std::vector<at::Tensor> halves = m_keyValue(coarse, pass).flatten(1, 2).chunk(2, -1);
+        const auto lengthsOf = [](const at::Tensor& grid) { return std::vector(grid.size(0), grid.size(1) * grid.size(2)); };
+        const PackedStates keysValues{.rows = m_keyValue(coarse, pass).flatten(0, 2), .lengths = lengthsOf(coarse)};
         Attention attention = m_attention;
         attention.dropout = pass.training ? attention.dropout : 0;
-        return m_output(attention(m_query(input, pass).flatten(1, 2), halves[0], halves[1]), pass).view(input.sizes());
+        return m_output(attention.across(m_query(input, pass).flatten(0, 2), lengthsOf(input), keysValues), pass).view(input.sizes());
     }
 
 private:
@@ -100,7 +102,7 @@ private:
                          {pass.step, pass.firstExample + image, m_index, static_cast<std::int64_t>(branch)});
             factors.push_back(draws.uniform() < m_dropPath ? 0 : static_cast<float>(1 / (1 - m_dropPath)));
         }
-        return trunk + (added * at::tensor(factors).to(trunk.device()).view({-1, 1, 1, 1}));
+        return trunk + (added * sendTo(trunk.device(), at::tensor(factors)).view({-1, 1, 1, 1}));
     }
 
     std::int64_t m_index;

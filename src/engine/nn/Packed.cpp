@@ -1,6 +1,7 @@
 #include "engine/nn/Packed.h"
 
 #include "core/Error.h"
+#include "engine/nn/Placement.h"
 
 #include <ATen/ATen.h>
 
@@ -17,17 +18,21 @@ at::Tensor PackedStates::means() const
     return at::stack(sequences);
 }
 
-at::Tensor PackedStates::firsts() const
-{
-    std::vector<std::int64_t> places(lengths.size());
-    std::exclusive_scan(lengths.begin(), lengths.end(), places.begin(), std::int64_t{0});
-    return rows.index_select(0, indexTensor(places, rows.device()));
-}
-
 at::Tensor PackedStates::lasts() const
 {
-    std::vector<std::int64_t> places(lengths.size());
-    std::inclusive_scan(lengths.begin(), lengths.end(), places.begin(), std::plus{}, std::int64_t{-1});
+    return Ends::last().of(rows, lengths);
+}
+
+at::Tensor Ends::of(const at::Tensor& rows, Lengths lengths) const
+{
+    std::vector<std::int64_t> places;
+    std::int64_t start = 0;
+    for (const std::int64_t length : lengths) {
+        for (std::int64_t place = 0; place < count; ++place) {
+            places.push_back(start + (isLast ? length - count : 0) + place);
+        }
+        start += length;
+    }
     return rows.index_select(0, indexTensor(places, rows.device()));
 }
 
@@ -76,7 +81,7 @@ void PackedTokens::checkLengths(std::int64_t longest) const
 
 at::Tensor indexTensor(std::span<const std::int64_t> indices, at::Device device)
 {
-    return at::tensor(at::IntArrayRef(indices.data(), indices.size()), at::kLong).to(device);
+    return sendTo(device, at::tensor(at::IntArrayRef(indices.data(), indices.size()), at::kLong));
 }
 
 } // namespace headroom

@@ -12,11 +12,22 @@ namespace headroom {
 /// spent on padding, and no example can feel its neighbours.
 using Lengths = std::span<const std::int64_t>;
 
+/// A few rows at one end of each sequence, such as a head reads.
+struct Ends {
+    static Ends first(std::int64_t count = 1) { return {.count = count}; }
+    static Ends last() { return {.count = 1, .isLast = true}; }
+
+    /// [sequences * count, width].
+    at::Tensor of(const at::Tensor& rows, Lengths lengths) const;
+
+    std::int64_t count = 1;
+    bool isLast = false;
+};
+
 /// Sequences of vectors, end to end.
 struct PackedStates {
     /// [sequences, width], each of these.
     at::Tensor means() const;
-    at::Tensor firsts() const;
     at::Tensor lasts() const;
 
     at::Tensor rows; ///< [rows, width]

@@ -1,5 +1,7 @@
 #include "engine/nn/Pass.h"
 
+#include "engine/nn/Dropout.h"
+
 #include <ATen/ATen.h>
 
 #include <mutex>
@@ -22,7 +24,7 @@ at::Tensor Pass::lower(const at::Tensor& tensor) const
 
 at::Tensor Pass::dropout(const at::Tensor& input, double probability) const
 {
-    return at::dropout(input, probability, training);
+    return training ? dropSome(input, probability) : input;
 }
 
 } // namespace headroom

@@ -1,6 +1,7 @@
 #include "engine/nn/PixelTiles.h"
 
 #include "core/Units.h"
+#include "engine/nn/Placement.h"
 
 #include <ATen/ATen.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -41,7 +42,7 @@ public:
             shares[(row * m_sources) + upper - m_top] += 1 - ofLower;
             shares[(row * m_sources) + std::min(upper + 1, last) - m_top] += ofLower;
         }
-        m_shares = at::tensor(shares).view({m_rows, m_sources}).to(coarse.device());
+        m_shares = sendTo(coarse.device(), at::tensor(shares).view({m_rows, m_sources}));
     }
 
     /// Of [height, width]: its rows, as [rows, 1, width].
@@ -91,10 +92,10 @@ struct TargetWeights {
     TargetWeights(const PixelTiles& settings, at::Device device)
     {
         const at::Tensor weights = at::tensor(settings.classWeights).to(at::kFloat);
-        own = (weights * (1 - settings.smoothing)).to(device);
+        own = sendTo(device, weights * (1 - settings.smoothing));
         if (settings.smoothing > 0) {
             spread =
-                (weights * (settings.smoothing / static_cast<double>(weights.size(0)))).view({1, -1, 1}).to(device);
+                sendTo(device, weights * (settings.smoothing / static_cast<double>(weights.size(0)))).view({1, -1, 1});
         }
     }
 
@@ -195,7 +196,7 @@ PixelTiles::Verdict PixelTiles::judge(const at::Tensor& logits, ImageSize size, 
 {
     const std::int64_t classes = logits.size(2);
     const TargetWeights weights({.classWeights = std::vector(classes, 1.0)}, logits.device());
-    const at::Tensor countdown = at::arange(classes, 0, -1, at::kFloat).view({1, -1, 1}).to(logits.device());
+    const at::Tensor countdown = sendTo(logits.device(), at::arange(classes, 0, -1, at::kFloat).view({1, -1, 1}));
     Verdict verdict{.labels = at::empty({size.height, size.width}, logits.options().dtype(at::kShort)),
                     .lossSum = at::zeros({}, logits.options().dtype(at::kDouble))};
     forEachBand(logits, size, tileValues, [&](const Band& band) {

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "data/TextInputs.h"
 #include "engine/nn/Embedding.h"
+#include "engine/nn/Products.h"
 
 #include <ATen/ATen.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -22,7 +23,7 @@ struct Chunk {
     Chunk(const at::Tensor& hidden, const at::Tensor& table, const at::Tensor& targets, std::int64_t first,
           std::int64_t size)
         : weights(table.slice(0, first, first + size).to(hidden.scalar_type()))
-        , logits(at::mm(hidden, weights.t()).to(at::kFloat))
+        , logits(product(hidden, weights.t()).to(at::kFloat))
         , columns((targets - first).clamp(0, weights.size(0) - 1))
         , holdsTarget((targets - first).eq(columns).to(at::kFloat))
     {
@@ -72,9 +73,9 @@ struct ChunkedCrossEntropy : torch::autograd::Function<ChunkedCrossEntropy> {
             chunk.logits.sub_(logTotal).exp_().sub_(smoothing / static_cast<double>(table.size(0)));
             chunk.logits.scatter_add_(1, chunk.columns, chunk.holdsTarget * (smoothing - 1));
             const at::Tensor ofLogits = chunk.logits.mul_(gradients.front()).to(hidden.scalar_type());
-            ofHidden.add_(at::mm(ofLogits, chunk.weights));
+            ofHidden.add_(product(ofLogits, chunk.weights));
             if (ofTable.defined()) {
-                ofTable.slice(0, first, first + size).add_(at::mm(ofLogits.t(), hidden));
+                ofTable.slice(0, first, first + size).add_(product(ofLogits.t(), hidden));
             }
         }
         return {ofHidden, {}, {}, {}, {}};

@@ -73,13 +73,16 @@ public:
     at::Tensor forward(const at::Tensor& input, const BlockContext& context, const Pass& pass) const override
     {
         at::Tensor hidden = input;
-        const auto addBranch = [&](const LayerNorm& norm, const auto& branch) {
+        const auto addBranch = [&](const LayerNorm& norm, const auto& branch, std::optional<Ends> kept = {}) {
             const at::Tensor sum =
-                hidden + pass.dropout(branch(m_config.normFirst ? norm(hidden) : hidden), m_config.branchDropout);
+                (kept ? kept->of(hidden, context.lengths) : hidden) +
+                pass.dropout(branch(m_config.normFirst ? norm(hidden) : hidden), m_config.branchDropout);
             hidden = m_config.normFirst ? sum : norm(sum);
         };
-        addBranch(m_attentionNorm,
-                  [&](const at::Tensor& rows) { return m_attentionOutput(attendWithin(rows, context, pass), pass); });
+        addBranch(
+            m_attentionNorm,
+            [&](const at::Tensor& rows) { return m_attentionOutput(attendWithin(rows, context, pass), pass); },
+            context.wanted);
         if (m_cross) {
             addBranch(m_cross->norm,
                       [&](const at::Tensor& rows) { return m_cross->output(attendAcross(rows, context, pass), pass); });
@@ -104,13 +107,18 @@ private:
         attention.causal = m_config.causal;
         attention.bias = context.bias;
         const at::Tensor qkv = m_qkv(rows, pass);
+        const std::int64_t width = attentionWidth(m_config);
+        if (context.wanted) {
+            const std::vector<at::Tensor> parts = qkv.split_with_sizes({width, 2 * width}, 1);
+            return attention.across(context.wanted->of(parts[0], context.lengths),
+                                    std::vector(context.lengths.size(), context.wanted->count),
+                                    {.rows = parts[1], .lengths = context.lengths});
+        }
         if (context.cache == nullptr) {
             return attention.within(qkv, context.lengths);
         }
-        const std::int64_t width = attentionWidth(m_config);
-        const at::Tensor latest = qkv.unflatten(0, {std::ssize(context.lengths), -1});
-        const std::vector<at::Tensor> seen = context.cache->extend(*this, latest.slice(2, width)).chunk(2, -1);
-        return attention(latest.slice(2, 0, width), seen[0], seen[1]);
+        const at::Tensor latest = qkv.slice(1, width).unflatten(0, {std::ssize(context.lengths), -1});
+        return attention.toCached(qkv.slice(1, 0, width), context.cache->extend(*this, latest));
     }
 
     at::Tensor attendAcross(const at::Tensor& rows, const BlockContext& context, const Pass& pass) const
@@ -176,7 +184,8 @@ PackedStates Transformer::operator()(const at::Tensor& embedded, const BlockCont
     if (context.cache != nullptr) {
         context.cache->advance(context.lengths.front());
     }
-    return {.rows = m_finalNorm ? (*m_finalNorm)(hidden) : hidden, .lengths = context.lengths};
+    return {.rows = m_finalNorm ? (*m_finalNorm)(hidden) : hidden,
+            .lengths = context.wanted ? std::vector(context.lengths.size(), context.wanted->count) : context.lengths};
 }
 
 } // namespace headroom

@@ -68,7 +68,7 @@ public:
     /// How many places it takes in the naming of random draws: one for each block, and one for the input.
     std::int64_t layers() const { return m_stack.depth + 1; }
 
-    /// [rows, width] to the same, in fp32. It advances the context's cache.
+    /// [rows, width] to the same, or the wanted rows, in fp32. It advances the context's cache.
     PackedStates operator()(const at::Tensor& embedded, const BlockContext& context, const Pass& pass) const;
 
 private:

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Presets.h"
 #include "engine/model/SequenceModels.h"
+#include "engine/nn/Placement.h"
 #include "engine/tasks/ClipScorers.h"
 
 #include <ATen/ATen.h>
@@ -105,7 +106,7 @@ at::Tensor Classification::lossSum(Examples examples, const Pass& pass) const
             targets.push_back(static_cast<float>(m_weights[label] * smoothed));
         }
     }
-    return -logits(examples, pass).log_softmax(1).flatten().mul(at::tensor(targets).to(m_model.device())).sum();
+    return -logits(examples, pass).log_softmax(1).flatten().mul(sendTo(m_model.device(), at::tensor(targets))).sum();
 }
 
 at::Tensor Classification::binaryLossSum(Examples examples, const Pass& pass) const
@@ -121,7 +122,7 @@ at::Tensor Classification::binaryLossSum(Examples examples, const Pass& pass) co
     }
     const at::Tensor raw = logits(examples, pass).flatten();
     const auto term = [&](const at::Tensor& signedLogits, const std::vector<float>& weights) {
-        return at::softplus(signedLogits).mul(at::tensor(weights).to(m_model.device())).sum();
+        return at::softplus(signedLogits).mul(sendTo(m_model.device(), at::tensor(weights))).sum();
     };
     return term(-raw, present) + term(raw, absent);
 }

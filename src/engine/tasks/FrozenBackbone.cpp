@@ -2,6 +2,7 @@
 
 #include "core/Resources.h"
 #include "engine/model/Saving.h"
+#include "engine/nn/Placement.h"
 #include "formats/Sha256.h"
 #include "system/Folders.h"
 
@@ -65,7 +66,7 @@ at::Tensor FrozenBackbone::poolOne(const PreparedExample& example)
     if (!m_cache->find(key, valuesOf(pooled))) {
         m_cache->store(key, valuesOf(pooled.copy_(compute())));
     }
-    return pooled.to(m_model.device());
+    return sendTo(m_model.device(), pooled);
 }
 
 } // namespace headroom

@@ -1,5 +1,6 @@
 #include "engine/tasks/Segmentation.h"
 
+#include "engine/nn/Placement.h"
 #include "engine/tasks/Classification.h"
 #include "metrics/SegmentationMetrics.h"
 
@@ -28,7 +29,7 @@ at::Tensor stacked(Examples examples, const std::vector<Value>& (*valuesOf)(cons
         TORCH_CHECK(std::ssize(values) * std::ssize(examples) == all.numel(), "The examples differ in size.");
         next = std::ranges::copy(values, next).out;
     }
-    return all.to(device);
+    return sendTo(device, all);
 }
 
 at::Tensor truthOf(Examples examples, at::Device device)
@@ -44,7 +45,7 @@ at::Tensor pixelsOf(Examples examples, const ImageRecipe& recipe, at::Device dev
 {
     const ImageSize size = examples.front().image.size;
     const auto byChannel = [device](const std::array<double, 3>& values) {
-        return (at::tensor(at::ArrayRef<double>(values)) * 255).to(at::kFloat).to(device);
+        return sendTo(device, (at::tensor(at::ArrayRef<double>(values)) * 255).to(at::kFloat));
     };
     return stacked<std::uint8_t>(
                examples, [](const PreparedExample& each) -> const auto& { return each.image.rgb; },

@@ -1,5 +1,6 @@
 #include "engine/tasks/Task.h"
 
+#include "engine/nn/Placement.h"
 #include "engine/tasks/Classification.h"
 #include "engine/tasks/Segmentation.h"
 #include "engine/tasks/Writing.h"
@@ -41,7 +42,7 @@ at::Tensor inputOf(const PreparedExample& example, at::Device device)
     }
     const at::Tensor input = at::empty({features.frames, features.width});
     std::ranges::copy(features.values, input.data_ptr<float>());
-    return input.to(device);
+    return sendTo(device, input);
 }
 
 std::vector<at::Tensor> inputsOf(Examples examples, at::Device device)

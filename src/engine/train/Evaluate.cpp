@@ -25,6 +25,7 @@ Evaluation evaluateAll(const Dataset& dataset, BatchStream& batches, Scorer& sco
         workLeft += workOf(dataset, row);
         ++progress.total;
     }
+    add({}, progress); // the first batch may be long in coming
     double workDone = 0;
     const auto started = std::chrono::steady_clock::now();
     while (const std::optional<Batch> batch = batches.next()) {
