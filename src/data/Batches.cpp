@@ -124,8 +124,13 @@ std::shared_ptr<void> countAsPrepared(std::int64_t bytes)
 
 Prefetch Prefetch::suited(bool far)
 {
-    const int threads = std::clamp(usableCores() / 2, 1, 4);
-    return far ? Prefetch{.threads = threads, .batchesAhead = threads + 1} : Prefetch{.threads = 1, .batchesAhead = 1};
+    if (!far) {
+        return {.threads = 1, .batchesAhead = 1};
+    }
+    // On two cores a second thread has work only while the model waits, and so leaves its own core idle.
+    const int cores = usableCores();
+    const int spare = std::clamp(cores / 2, 1, 4);
+    return {.threads = std::max(spare, std::min(cores, 2)), .batchesAhead = spare + 1};
 }
 
 struct BatchLoader::State {

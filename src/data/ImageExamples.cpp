@@ -2,7 +2,9 @@
 
 #include "data/images/ImageData.h"
 #include "image/Resize.h"
+#include "system/Processor.h"
 
+#include <algorithm>
 #include <semaphore>
 
 namespace headroom {
@@ -25,7 +27,7 @@ public:
 private:
     static std::counting_semaphore<>& turns()
     {
-        static std::counting_semaphore<> all(Prefetch::suited().threads);
+        static std::counting_semaphore<> all(imageDecoders());
         return all;
     }
 
@@ -33,6 +35,11 @@ private:
 };
 
 } // namespace
+
+int imageDecoders()
+{
+    return std::clamp(usableCores() / 2, 1, Prefetch::suited().threads);
+}
 
 ImageExamples::ImageExamples(const Dataset& dataset, const ImageRecipe& recipe, const Options& options)
     : m_dataset(dataset)

@@ -9,6 +9,9 @@ namespace headroom {
 /// its labels beside the image twice, or beside the image and its file.
 inline constexpr std::int64_t DecodingBytesAPixel = 8;
 
+/// How many images the whole process may decode at once, as each can take hundreds of megabytes.
+int imageDecoders();
+
 /// As ExampleMaker, for a data set of images. It throws as imageOf() does.
 class ImageExamples {
 public:

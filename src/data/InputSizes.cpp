@@ -62,6 +62,11 @@ struct Measured {
     double mean = 0;
 };
 
+int imageDecodersOf(const Prefetch& prefetch)
+{
+    return std::min(prefetch.threads, imageDecoders());
+}
+
 } // namespace
 
 InputSizes::InputSizes(const AudioRecipe& recipe, const DataProfile& data, const Options& options,
@@ -215,9 +220,9 @@ std::int64_t InputSizes::mostFrames(std::int64_t examples) const
 std::int64_t InputSizes::trainingBytes(std::int64_t examples, const Prefetch& prefetch) const
 {
     const std::int64_t held = examples * (1 + prefetch.batchesAhead + (m_mixes ? prefetch.threads : 0));
+    const int decoders = m_image.pixels() > 0 ? imageDecodersOf(prefetch) : prefetch.threads;
     return (mostFrames(held) * m_frameBytes) +
-           (held * targets.longest * static_cast<std::int64_t>(sizeof(std::int64_t))) +
-           (prefetch.threads * m_decodingBytes);
+           (held * targets.longest * static_cast<std::int64_t>(sizeof(std::int64_t))) + (decoders * m_decodingBytes);
 }
 
 std::int64_t InputSizes::evaluationBytes(std::int64_t examples, const Prefetch& prefetch) const
@@ -228,7 +233,7 @@ std::int64_t InputSizes::evaluationBytes(std::int64_t examples, const Prefetch& 
         const std::int64_t mask = MaskBytes * m_images.largestEvaluated.pixels();
         const std::int64_t truth = m_hasMasks ? mask : 0;
         return (std::min(held, m_mostEvalWindows) * ((ImageBytes * m_image.pixels()) + truth)) + (examples * mask) +
-               (prefetch.threads * (m_decodingBytes - truth));
+               (imageDecodersOf(prefetch) * (m_decodingBytes - truth));
     }
     const std::int64_t each = (evaluatedInputs.longest.front() * m_frameBytes) +
                               (evaluatedTargets.longest.front() * static_cast<std::int64_t>(sizeof(std::int64_t)));
@@ -238,7 +243,7 @@ std::int64_t InputSizes::evaluationBytes(std::int64_t examples, const Prefetch& 
 std::int64_t InputSizes::sharedBytes(const Prefetch& prefetch) const
 {
     // Images are decoded in turns, of which two streams can take no more than there are.
-    const int spared = std::max((2 * prefetch.threads) - Prefetch::suited().threads, 0);
+    const int spared = std::max((2 * imageDecodersOf(prefetch)) - imageDecoders(), 0);
     return m_image.pixels() > 0 ? spared * m_decodingBytes : 0;
 }
 

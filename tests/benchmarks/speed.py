@@ -55,7 +55,7 @@ JOBS = {
     "segformer": Job("SegFormer-b0 evaluation, 8 images", (2.5, 2.5), (4, 1), {"image_size": 1024}, "accuracy"),
     "features": Job("decode, resample and filter banks, ESC-10", (2,), (8,)),
 }
-TRAINING = {"batch_size": 8, "max_steps": 3, "learning_rate": 1e-5, "eval_fraction": 0, "save_strategy": "no"}
+TRAINING = {"batch_size": 8, "max_steps": 3, "learning_rate": 1e-5, "warmup_ratio": 0, "eval_fraction": 0, "save_strategy": "no"}
 
 
 def run(words: list[object], is_ready: Callable[[], bool] | None = None) -> dict:

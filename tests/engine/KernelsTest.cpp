@@ -57,7 +57,8 @@ struct AttentionCase {
         width = attention.heads * std::array{4, 7, 32, 64, 80}.at(random.below(5));
         if (random.below(3) == 0) {
             attention.scale = 0.3;
-            attention.bias = at::randn({attention.heads, std::ranges::max(queries), std::ranges::max(keys)}).requires_grad_();
+            attention.bias =
+                at::randn({attention.heads, std::ranges::max(queries), std::ranges::max(keys)}).requires_grad_();
             leaves.push_back(attention.bias);
         }
         leaves.push_back(at::randn({std::reduce(queries.begin(), queries.end()), width}).requires_grad_());
@@ -77,8 +78,11 @@ struct AttentionCase {
     {
         const at::Tensor& own = inputs[inputs.size() - 2];
         Pass{.training = true}.seedDropout(0, at::kCPU);
-        const at::Tensor kept = dropSome(at::ones({own.size(0), attention.heads, std::ranges::max(keys)}), attention.dropout);
-        const auto byHead = [this](const at::Tensor& rows) { return rows.unflatten(1, {attention.heads, -1}).transpose(0, 1); };
+        const at::Tensor kept =
+            dropSome(at::ones({own.size(0), attention.heads, std::ranges::max(keys)}), attention.dropout);
+        const auto byHead = [this](const at::Tensor& rows) {
+            return rows.unflatten(1, {attention.heads, -1}).transpose(0, 1);
+        };
         std::vector<at::Tensor> outputs;
         for (std::size_t index = 0; index < queries.size(); ++index) {
             const std::vector<at::Tensor> halves = inputs.back().split_with_sizes(keys)[index].chunk(2, 1);
@@ -143,12 +147,16 @@ private Q_SLOTS:
             const at::Tensor left = randomMatrix(rows, depth, random);
             const at::Tensor right = randomMatrix(depth, columns, random);
             const at::Tensor bias = at::randn({columns});
-            const cpu::Start start{.fromResult = seed % 3 == 1, .bias = seed % 3 == 2 ? bias.data_ptr<float>() : nullptr};
+            const cpu::Start start{.fromResult = seed % 3 == 1,
+                                   .bias = seed % 3 == 2 ? bias.data_ptr<float>() : nullptr};
 
             const at::Tensor frame = at::randn({rows + 2, columns + 2});
             const auto inside = [&](const at::Tensor& whole) { return whole.narrow(0, 1, rows).narrow(1, 1, columns); };
             const at::Tensor wanted = frame.to(at::kDouble);
-            inside(wanted).mul_(start.fromResult).add_(exactly(left).mm(exactly(right))).add_(bias, start.bias != nullptr ? 1 : 0);
+            inside(wanted)
+                .mul_(start.fromResult)
+                .add_(exactly(left).mm(exactly(right)))
+                .add_(bias, start.bias != nullptr ? 1 : 0);
             const at::Tensor alone = frame.clone();
             cpu::multiply(matrixOf(left), matrixOf(right), matrixOf(inside(alone)), start);
             at::set_num_threads(2 + static_cast<int>(seed % 3));
@@ -167,7 +175,7 @@ private Q_SLOTS:
 
         int newGradients = 0;
         leaves[1].register_hook([&](const at::Tensor& gradient) { newGradients += gradient.defined() ? 1 : 0; });
-        const at::Tensor wanted = exactly(leaves[1].grad()) + exactly(leaves[0]).sum({0, 1});
+        const at::Tensor wanted = exactly(leaves[1].grad()) + exactly(leaves[0]).flatten(0, 1).sum(0);
         project(leaves[0], leaves[1]).sum().backward();
         QCOMPARE_LT(errorOf(leaves[1].grad(), wanted), 1e-6);
         QCOMPARE(newGradients, 0);
@@ -177,7 +185,8 @@ private Q_SLOTS:
     {
         for (std::uint64_t seed = 0; seed < 48; ++seed) {
             const AttentionCase each(seed);
-            const double error = worstOf(each.fused(), each.leaves, [&](const auto& exact) { return each.plain(exact); });
+            const double error =
+                worstOf(each.fused(), each.leaves, [&](const auto& exact) { return each.plain(exact); });
             QVERIFY2(error < 5e-6, qPrintable(QString("seed %1: %2").arg(seed).arg(error)));
         }
     }
@@ -225,14 +234,17 @@ private Q_SLOTS:
             QCOMPARE(output.max().item<float>(), static_cast<float>(1 / (1 - probability)));
 
             // Each of these has a mean of 0 and a deviation of 1, so a million have a mean within 0.005.
-            const auto standard = [&](const at::Tensor& kept) { return (kept - 1) / std::sqrt(probability / (1 - probability)); };
+            const auto standard = [&](const at::Tensor& kept) {
+                return (kept - 1) / std::sqrt(probability / (1 - probability));
+            };
             const at::Tensor draws = standard(output.detach());
-            std::vector products{draws, draws * standard(dropSome(input.detach(), probability)), draws * draws.t().triu(1)};
+            std::vector products{draws, draws * standard(dropSome(input.detach(), probability)),
+                                 draws * draws.t().triu(1)};
             for (const std::int64_t lag : {1, 2, 3, 8, 16, 256}) {
                 products.push_back(draws * draws.roll(lag, 0));
                 products.push_back(draws * draws.roll(lag, 1));
             }
-            QCOMPARE_LT(at::stack(products).mean({1, 2}).abs().max().item<double>(), 0.005);
+            QCOMPARE_LT(at::stack(products).flatten(1).mean(1).abs().max().item<double>(), 0.005);
             for (const std::int64_t along : {0, 1}) {
                 QCOMPARE_LT(std::abs((draws.sum(along).var() / Side).item<double>() - 1), 0.2);
             }

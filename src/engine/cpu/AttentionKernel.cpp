@@ -26,7 +26,8 @@ public:
     }
 
     /// For `count` queries from `first` on.
-    void forward(std::int64_t first, std::int64_t count, const OutputMatrix& output, const OutputMatrix& logTotals) const;
+    void forward(std::int64_t first, std::int64_t count, const OutputMatrix& output,
+                 const OutputMatrix& logTotals) const;
     void backward(const Matrix& output, const Matrix& logTotals, const Matrix& ofOutput,
                   const AttentionKernel::Three<OutputMatrix>& gradients, const OutputMatrix& ofBias) const;
 
@@ -68,8 +69,8 @@ private:
     HEADROOM_INLINE auto scoresOf(const ScoreRow& row) const
     {
         return [row, scale = m_kernel.scale, bias = inBias(m_kernel.bias, row),
-                seen = static_cast<std::uint32_t>(std::clamp<std::int64_t>(keysSeenBy(row.query) - row.firstKey, 0, row.count))](
-                   std::int64_t key) HEADROOM_INLINE {
+                seen = static_cast<std::uint32_t>(std::clamp<std::int64_t>(
+                    keysSeenBy(row.query) - row.firstKey, 0, row.count))](std::int64_t key) HEADROOM_INLINE {
             typename L::Floats scores = L::load(row.values + key) * scale;
             if (bias != nullptr) {
                 scores += L::load(bias + key, row.count - key);
@@ -145,7 +146,8 @@ void Head::differentiate(ScoreRow row, float* ofRow, float logTotal, float expec
     });
 }
 
-void Head::forward(std::int64_t first, std::int64_t count, const OutputMatrix& output, const OutputMatrix& logTotals) const
+void Head::forward(std::int64_t first, std::int64_t count, const OutputMatrix& output,
+                   const OutputMatrix& logTotals) const
 {
     constexpr std::int64_t BlockQueries = 24;
     thread_local PackedFactor packedKeys;
@@ -159,7 +161,8 @@ void Head::forward(std::int64_t first, std::int64_t count, const OutputMatrix& o
     packedValues.pack(atKeys(m_kernel.inputs.values));
 
     for (std::int64_t query = first; query < first + count; query += BlockQueries) {
-        const Matrix queries = atQueries(m_kernel.inputs.queries).someRows(query, std::min(BlockQueries, first + count - query));
+        const Matrix queries =
+            atQueries(m_kernel.inputs.queries).someRows(query, std::min(BlockQueries, first + count - query));
         const OutputMatrix scores = scratch.matrix(queries.rows, keysSeenBy(query + queries.rows - 1));
         if (reusesKeys) {
             packedKeys.multiply(queries, scores);
@@ -215,11 +218,13 @@ void Head::backward(const Matrix& output, const Matrix& logTotals, const Matrix&
             keysAcross.multiply(queries, weights);
             valuesAcross.multiply(ofMixed, ofScores);
             for (std::int64_t row = 0; row < queries.rows; ++row) {
-                const ScoreRow scores{.values = weights.row(row), .count = seen, .query = first + row, .firstKey = firstKey};
+                const ScoreRow scores{
+                    .values = weights.row(row), .count = seen, .query = first + row, .firstKey = firstKey};
                 differentiate(scores, ofScores.row(row), logTotals.row(m_span.firstQuery + scores.query)[m_head],
                               expected[scores.query], inBias(ofBias, scores));
             }
-            keysDown.multiply(ofScores, atQueries(gradients.queries).someRows(first, BlockQueries), {.fromResult = firstKey > 0});
+            keysDown.multiply(ofScores, atQueries(gradients.queries).someRows(first, BlockQueries),
+                              {.fromResult = firstKey > 0});
             const Start start{.fromResult = first < lastBlock};
             ofBlock.pack(ofMixed);
             ofBlock.multiply(weights.transposed(), atKeys(gradients.values).someRows(firstKey, seen), start);
@@ -251,7 +256,8 @@ void AttentionKernel::forward(const OutputMatrix& output, const OutputMatrix& lo
     }
     inParallel(std::ssize(turns) * heads, threadsOf(*this), [&](std::int64_t index) {
         const auto [span, first] = turns[index / heads];
-        Head(*this, *span, index % heads).forward(first, std::min(QueriesATurn, span->queries - first), output, logTotals);
+        Head(*this, *span, index % heads)
+            .forward(first, std::min(QueriesATurn, span->queries - first), output, logTotals);
     });
 }
 

@@ -30,7 +30,8 @@ struct AttentionKernel {
     /// `logTotals` is [query rows, heads]: of each softmax's exponentials.
     void forward(const OutputMatrix& output, const OutputMatrix& logTotals) const;
 
-    /// Takes what forward() gave, and writes each span's rows of `gradients`. It adds to `ofBias`, unless that is empty.
+    /// Takes what forward() gave, and writes each span's rows of `gradients`. It adds to `ofBias`, unless that is
+    /// empty.
     void backward(const Matrix& output, const Matrix& logTotals, const Matrix& ofOutput,
                   const Three<OutputMatrix>& gradients, const OutputMatrix& ofBias) const;
 

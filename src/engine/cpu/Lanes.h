@@ -6,8 +6,8 @@
 #include <cstring>
 
 // A kernel is written once, on the compiler's own vector types, and withLanes() compiles it for each instruction set.
-// That works by inlining, so whatever handles a vector must be HEADROOM_INLINE. No call passes one, and the warning that
-// such a call would depend on the instruction set does not apply.
+// That works by inlining, so whatever handles a vector must be HEADROOM_INLINE. No call passes one, and the warning
+// that such a call would depend on the instruction set does not apply.
 #pragma GCC diagnostic ignored "-Wpsabi"
 #define HEADROOM_INLINE __attribute__((always_inline))
 
@@ -99,7 +99,7 @@ struct Lanes : Set {
     /// products that follow. NaN stays so.
     HEADROOM_INLINE static Floats exp(Floats power)
     {
-        constexpr float Rounder = 12'583'039; // 1.5 * 2^23 leaves an integer in the lowest bits, and 127 biases it
+        constexpr float Rounder = 12'583'039;   // 1.5 * 2^23 leaves an integer in the lowest bits, and 127 biases it
         constexpr float Ln2High = 355.0F / 512; // short, so that its multiples are exact
         constexpr auto Ln2Low = static_cast<float>(0.693147180559945309 - Ln2High);
         const Floats rounded = (power * (1 / (Ln2High + Ln2Low))) + Rounder;

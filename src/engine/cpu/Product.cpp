@@ -12,18 +12,12 @@ namespace headroom::cpu {
 namespace {
 
 constexpr int TileRows = 6;
-#ifndef KC
-#define KC 384
-#define NC 192
-#define MC 1536
-#define FEW 32
-#endif
 // A block of the right factor, deep by wide, stays in a core's second cache while all the left's rows pass by it.
-constexpr std::int64_t BlockDepth = KC;
-constexpr std::int64_t BlockColumns = NC;
-constexpr std::int64_t BlockRows = MC;
+constexpr std::int64_t BlockDepth = 384;
+constexpr std::int64_t BlockColumns = 192;
+constexpr std::int64_t BlockRows = 1536;
 /// Up to so many rows, laying the right factor out takes longer than it saves.
-constexpr std::int64_t FewRows = FEW;
+constexpr std::int64_t FewRows = 32;
 
 std::int64_t tileColumns()
 {
@@ -48,9 +42,10 @@ HEADROOM_INLINE inline void withConstant(std::int64_t count, const Kernel& kerne
 }
 
 /// As much of the result as is summed in registers. `panel` has a row of a whole tile's width for each of `left`'s
-/// columns.
+/// columns. Meanwhile it fetches `ahead`, a row that later tiles will need.
 template <typename L, int Rows, int Vectors>
-HEADROOM_INLINE inline void multiplyTile(const Matrix& left, const float* panel, const OutputMatrix& result, Start start)
+HEADROOM_INLINE inline void multiplyTile(const Matrix& left, const float* panel, const OutputMatrix& result,
+                                         Start start, const float* ahead)
 {
     std::array<std::array<typename L::Floats, Vectors>, Rows> sums{};
 #pragma GCC unroll 6
@@ -58,21 +53,39 @@ HEADROOM_INLINE inline void multiplyTile(const Matrix& left, const float* panel,
         __builtin_prefetch(result.row(row), 1);
         __builtin_prefetch(result.row(row) + (Vectors * L::Count) - 1, 1);
     }
-    const float* column = left.data;
-    const std::int64_t rowStride = left.rowStride;
-    const std::int64_t columnStride = left.columnStride;
-#pragma GCC unroll 4
-    for (std::int64_t depth = left.columns; depth > 0; --depth) {
+    // Hidden from the optimizer, which would find each row from the one before, in a chain as slow as the arithmetic.
+    std::array<const float*, Rows> rows{};
+#pragma GCC unroll 6
+    for (int row = 0; row < Rows; ++row) {
+        rows[row] = left.row(row);
+        asm("" : "+r"(rows[row]));
+    }
+    const std::int64_t stride = left.columnStride;
+    std::int64_t column = 0;
+    const auto step = [&]() HEADROOM_INLINE {
 #pragma GCC unroll 6
         for (int row = 0; row < Rows; ++row) {
-            const float factor = column[row * rowStride];
+            const float factor = rows[row][column];
 #pragma GCC unroll 4
             for (int vector = 0; vector < Vectors; ++vector) {
                 sums[row][vector] += factor * L::load(panel + (vector * L::Count));
             }
         }
-        column += columnStride;
+        column += stride;
+        asm("" : "+r"(column));
         panel += L::TileVectors * L::Count;
+    };
+    std::int64_t depth = left.columns;
+    for (; depth >= 8; depth -= 8) {
+        __builtin_prefetch(ahead, 0, 2);
+        ahead += 8;
+#pragma GCC unroll 8
+        for (int turn = 0; turn < 8; ++turn) {
+            step();
+        }
+    }
+    for (; depth > 0; --depth) {
+        step();
     }
 #pragma GCC unroll 6
     for (int row = 0; row < Rows; ++row) {
@@ -94,7 +107,7 @@ HEADROOM_INLINE inline void multiplyRows(Matrix left, const float* panel, std::i
     constexpr std::int64_t Width = L::TileVectors * L::Count;
     std::int64_t first = 0;
     for (; first + Width <= result.columns; first += Width, panel += panelRows * Width) {
-        multiplyTile<L, Rows, L::TileVectors>(left, panel, result.someColumns(first, Width), fromColumn(start, first));
+        multiplyTile<L, Rows, L::TileVectors>(left, panel, result.someColumns(first, Width), fromColumn(start, first), left.row(Rows + (first / Width % Rows)));
     }
     if (first == result.columns) {
         return;
@@ -103,7 +116,7 @@ HEADROOM_INLINE inline void multiplyRows(Matrix left, const float* panel, std::i
     std::array<float, Rows * Width> values; // NOLINT(cppcoreguidelines-pro-type-member-init): the tile fills it
     const OutputMatrix edge{.data = values.data(), .rows = Rows, .columns = result.columns - first, .rowStride = Width};
     withConstant<L::TileVectors>(divideUp(edge.columns, L::Count), [&](auto vectors) HEADROOM_INLINE {
-        multiplyTile<L, Rows, decltype(vectors)::value>(left, panel, edge, {});
+        multiplyTile<L, Rows, decltype(vectors)::value>(left, panel, edge, {}, left.data);
     });
     for (int row = 0; row < Rows; ++row) {
         const float* const before = start.fromResult ? result.row(row) : start.bias;
@@ -222,7 +235,8 @@ void PackedFactor::pack(const Matrix& right)
         });
     }
     for (; first < right.columns; first += width) {
-        const OutputMatrix panel{.data = panels + (first * m_rows), .rows = m_rows, .columns = width, .rowStride = width};
+        const OutputMatrix panel{
+            .data = panels + (first * m_rows), .rows = m_rows, .columns = width, .rowStride = width};
         if (first + width > right.columns) {
             std::fill_n(panel.data, m_rows * width, 0);
         }

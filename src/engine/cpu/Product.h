@@ -2,8 +2,8 @@
 
 #include "engine/cpu/Matrix.h"
 
-// Matrix products in fp32. libtorch's cannot be called from inside another kernel, copy a factor whose rows overlap, and
-// come from MKL, which is tuned for Intel's processors alone.
+// Matrix products in fp32. libtorch's cannot be called from inside another kernel, copy a factor whose rows overlap,
+// and come from MKL, which is tuned for Intel's processors alone.
 
 namespace headroom::cpu {
 

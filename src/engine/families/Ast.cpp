@@ -171,7 +171,8 @@ public:
         const at::Tensor features = at::stack({inputs.data(), inputs.size()});
         const at::Tensor tokens = pass.dropout(m_embeddings(features), m_config.branchDropout);
         const std::vector<std::int64_t> lengths(inputs.size(), tokens.size(1));
-        const at::Tensor hidden = m_blocks(tokens.flatten(0, 1), {.lengths = lengths, .wanted = Ends::first(ClassTokens)}, pass);
+        const at::Tensor hidden =
+            m_blocks(tokens.flatten(0, 1), {.lengths = lengths, .wanted = Ends::first(ClassTokens)}, pass);
         return m_finalNorm(hidden).unflatten(0, {-1, ClassTokens}).mean(1);
     }
 

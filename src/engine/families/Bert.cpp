@@ -58,7 +58,8 @@ public:
         // With no pairs, one row serves every token.
         const at::Tensor types = m_types(texts.types.empty() ? std::vector<std::int64_t>{0} : texts.types);
         const at::Tensor embedded = m_norm(m_words(texts.ids) + types + m_positions(texts.positions()));
-        const at::Tensor pooled = m_pooler(m_encoder(embedded, {.lengths = texts.lengths, .wanted = Ends::first()}, pass).rows).tanh();
+        const at::Tensor pooled =
+            m_pooler(m_encoder(embedded, {.lengths = texts.lengths, .wanted = Ends::first()}, pass).rows).tanh();
         return m_classifier(pass.dropout(pooled, m_headDropout));
     }
 

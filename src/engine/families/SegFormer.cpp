@@ -105,7 +105,7 @@ private:
             const at::Tensor& part = parts[stages.size() - 1 - stage];
             const Matrix& projection = m_projections[stage];
             const at::Tensor term = project(pass.lower(stages[stage]), pass.lower(part.mm(projection.values())),
-                                               pass.lower(part.mm(projection.bias->value.unsqueeze(1)).flatten()))
+                                            pass.lower(part.mm(projection.bias->value.unsqueeze(1)).flatten()))
                                         .permute({0, 3, 1, 2});
             sum =
                 stage == 0 ? term : sum + at::upsample_bilinear2d(term, sum.sizes().slice(2), /*align_corners=*/false);

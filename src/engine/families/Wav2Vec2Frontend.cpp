@@ -77,7 +77,8 @@ std::int64_t WaveformEncoder::framesOf(std::int64_t samples) const
     return frames;
 }
 
-at::Tensor WaveformEncoder::Layer::operator()(const at::Tensor& frames, const at::Tensor& matrix, const Pass& pass) const
+at::Tensor WaveformEncoder::Layer::operator()(const at::Tensor& frames, const at::Tensor& matrix,
+                                              const Pass& pass) const
 {
     at::Tensor output;
     if (frames.size(1) == 1) {
@@ -97,7 +98,8 @@ at::Tensor WaveformEncoder::Layer::operator()(const at::Tensor& frames, const at
 
 /// The first layer's output is by far the largest tensor. Each channel's mean and variance follow from those of the few
 /// samples in a window, so the norm is folded into the weight, and never has to read that tensor or keep it.
-at::Tensor WaveformEncoder::Layer::normalizedInTime(const Affine& norm, const at::Tensor& windows, const Pass& pass) const
+at::Tensor WaveformEncoder::Layer::normalizedInTime(const Affine& norm, const at::Tensor& windows,
+                                                    const Pass& pass) const
 {
     // In fp64, since a filter may let little of the signal through.
     const at::Tensor exact = windows.to(at::kDouble);

@@ -46,15 +46,19 @@ at::Tensor joined(const std::vector<at::Tensor>& parts)
 }
 
 /// By libtorch. Each is [sequences, length, width], and the result [rows, width].
-at::Tensor attend(const Attention& attention, const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values)
+at::Tensor attend(const Attention& attention, const at::Tensor& queries, const at::Tensor& keys,
+                  const at::Tensor& values)
 {
-    const auto byHead = [&](const at::Tensor& tensor) { return tensor.unflatten(2, {attention.heads, -1}).transpose(1, 2); };
+    const auto byHead = [&](const at::Tensor& tensor) {
+        return tensor.unflatten(2, {attention.heads, -1}).transpose(1, 2);
+    };
     std::optional<at::Tensor> added;
     if (attention.bias.defined()) {
         added = attention.bias.slice(1, 0, queries.size(1)).slice(2, 0, keys.size(1)).unsqueeze(0);
     }
     const bool masks = attention.causal && !added && queries.size(1) > 1;
-    return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values), added, attention.dropout, masks, attention.scale)
+    return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values), added, attention.dropout,
+                                            masks, attention.scale)
         .transpose(1, 2)
         .reshape({-1, queries.size(2)});
 }

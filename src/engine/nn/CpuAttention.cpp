@@ -81,7 +81,8 @@ struct FusedAttention : torch::autograd::Function<FusedAttention> {
     {
         const auto call = c10::static_intrusive_pointer_cast<Call>(context->saved_data["call"].toCapsule());
         const variable_list saved = context->get_saved_variables();
-        const auto& [queries, others, bias, output, logTotals] = std::tie(saved[0], saved[1], saved[2], saved[3], saved[4]);
+        const auto& [queries, others, bias, output, logTotals] =
+            std::tie(saved[0], saved[1], saved[2], saved[3], saved[4]);
         const at::Tensor ofOutput = gradients.front().contiguous();
         const at::Tensor ofQueries = queries.new_empty(queries.sizes());
         const at::Tensor ofOthers = others.defined() ? others.new_empty(others.sizes()) : others;
@@ -118,7 +119,8 @@ at::Tensor attendOnCpu(const Attention& attention, const at::Tensor& queries, co
                     .scale = static_cast<float>(attention.scale.value_or(1 / std::sqrt(headWidth))),
                     .causal = attention.causal,
                     .dropout = nextDropMask(queries, attention.dropout)};
-    return FusedAttention::apply(ifDefined(queries).value_or(queries), ifDefined(keysValues), ifDefined(attention.bias), call);
+    return FusedAttention::apply(ifDefined(queries).value_or(queries), ifDefined(keysValues), ifDefined(attention.bias),
+                                 call);
 }
 
 } // namespace headroom

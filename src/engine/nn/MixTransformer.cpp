@@ -36,11 +36,14 @@ public:
     at::Tensor operator()(const at::Tensor& input, const Pass& pass) const
     {
         const at::Tensor coarse = m_reduction ? m_reduction->second(m_reduction->first(input, pass)) : input;
-        const auto lengthsOf = [](const at::Tensor& grid) { return std::vector(grid.size(0), grid.size(1) * grid.size(2)); };
+        const auto lengthsOf = [](const at::Tensor& grid) {
+            return std::vector(grid.size(0), grid.size(1) * grid.size(2));
+        };
         const PackedStates keysValues{.rows = m_keyValue(coarse, pass).flatten(0, 2), .lengths = lengthsOf(coarse)};
         Attention attention = m_attention;
         attention.dropout = pass.training ? attention.dropout : 0;
-        return m_output(attention.across(m_query(input, pass).flatten(0, 2), lengthsOf(input), keysValues), pass).view(input.sizes());
+        return m_output(attention.across(m_query(input, pass).flatten(0, 2), lengthsOf(input), keysValues), pass)
+            .view(input.sizes());
     }
 
 private:

@@ -19,7 +19,8 @@ struct Taps {
         const std::int64_t windows = ((frames[0] * frames[1] - weight.size(1)) / step) + 1;
         std::vector<Taps> all;
         for (std::int64_t first = 0; first < weight.size(1); first += step) {
-            all.push_back({.first = first, .values = std::min(step, weight.size(1) - first), .windows = windows, .step = step});
+            all.push_back(
+                {.first = first, .values = std::min(step, weight.size(1) - first), .windows = windows, .step = step});
         }
         return all;
     }

@@ -6,7 +6,8 @@
 
 namespace headroom {
 
-/// A convolution along [frames, channels], with no padding. `weight` is [outputs, taps * channels], a tap after another.
+/// A convolution along [frames, channels], with no padding. `weight` is [outputs, taps * channels], a tap after
+/// another.
 ///
 /// It is made of matrix products, since oneDNN and cuDNN would plan anew, and keep the plan, for every length. The
 /// frames under `stride` neighbouring taps are a matrix as they lie, so no window is copied.
