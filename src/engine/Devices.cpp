@@ -1,6 +1,7 @@
 #include "engine/Devices.h"
 
 #include "core/Presets.h"
+#include "engine/cpu/Scratch.h"
 #include "engine/forecast/DryRun.h"
 #include "engine/memory/HostAllocator.h"
 #include "engine/memory/Vram.h"
@@ -94,6 +95,7 @@ void releaseCachedMemory()
     // A backward pass that throws leaves its other tasks queued, with their tensors, until the next one clears them.
     const at::AutoGradMode withGradients(true);
     at::empty({0}).requires_grad_().backward(at::empty({0}));
+    cpu::releaseScratch();
     trimVram();
     tensorPool().trim();
     releaseFreeMemory();

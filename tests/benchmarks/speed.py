@@ -55,7 +55,14 @@ JOBS = {
     "segformer": Job("SegFormer-b0 evaluation, 8 images", (2.5, 2.5), (4, 1), {"image_size": 1024}, "accuracy"),
     "features": Job("decode, resample and filter banks, ESC-10", (2,), (8,)),
 }
-TRAINING = {"batch_size": 8, "max_steps": 3, "learning_rate": 1e-5, "warmup_ratio": 0, "eval_fraction": 0, "save_strategy": "no"}
+TRAINING = {
+    "batch_size": 8,
+    "max_steps": 3,
+    "learning_rate": 1e-5,
+    "warmup_ratio": 0,
+    "eval_fraction": 0,
+    "save_strategy": "no",
+}
 
 
 def run(words: list[object], is_ready: Callable[[], bool] | None = None) -> dict:
@@ -139,7 +146,9 @@ class Bench:
 
     def median(self, name: str, side: str, figure: str = "seconds") -> float:
         rounds = self.figures[name, side]
-        return statistics.median(each["began"] - each["launched"] if figure == "launch" else each[figure] for each in rounds)
+        return statistics.median(
+            each["began"] - each["launched"] if figure == "launch" else each[figure] for each in rounds
+        )
 
     def cost(self, name: str, side: str) -> str:
         if (name, side) not in self.figures:
@@ -185,7 +194,9 @@ def report(bench: Bench, names: list[str], peak_flops: float) -> None:
     rows = []
     for name in (name for name in names if bench.on_cpu and name in ("ast", "wav2vec2", "biogpt")):
         rate = bench.flops(name) / bench.median(name, "headroom")
-        rows.append([JOBS[name].title, f"{bench.flops(name) / 1e9:,.0f}", f"{rate / 1e9:.0f}", f"{rate / peak_flops:.0%}"])
+        rows.append(
+            [JOBS[name].title, f"{bench.flops(name) / 1e9:,.0f}", f"{rate / 1e9:.0f}", f"{rate / peak_flops:.0%}"]
+        )
     print_table(f"work|GFLOP a step|GFLOP/s|of the peak, {peak_flops / 1e9:.0f}", rows)
 
 
@@ -205,7 +216,9 @@ def main() -> None:
         bench, peaks = Bench(given, Path(name)), []
         for _ in range(given.rounds):
             peaks.append(run([PARTS, "products", given.threads]))
-            print(f"products: {peaks[-1]['own'] / 1e9:.0f} and {peaks[-1]['libtorch'] / 1e9:.0f} GFLOP/s", file=sys.stderr)
+            print(
+                f"products: {peaks[-1]['own'] / 1e9:.0f} and {peaks[-1]['libtorch'] / 1e9:.0f} GFLOP/s", file=sys.stderr
+            )
             for job in given.jobs:
                 bench.round(job)
         report(bench, given.jobs, statistics.median(max(peak["own"], peak["libtorch"]) for peak in peaks))

@@ -108,7 +108,9 @@ def t5(given: argparse.Namespace) -> dict:
 
     tokenizer = hf.AutoTokenizer.from_pretrained(given.folder / "model")
     model = hf.AutoModelForSeq2SeqLM.from_pretrained(given.folder / "model")
-    pairs = list(zip(*((given.folder / f"data/val.{side}").read_text().splitlines() for side in ("en", "de")), strict=True))
+    pairs = list(
+        zip(*((given.folder / f"data/val.{side}").read_text().splitlines() for side in ("en", "de")), strict=True)
+    )
     if given.tuned:
         pairs.sort(key=lambda pair: len(pair[1]))
     pad = hf.DataCollatorForSeq2Seq(tokenizer, model)
@@ -147,7 +149,9 @@ def segformer(given: argparse.Namespace) -> dict:
     def score(outputs: hf.EvalPrediction, compute_result: bool = True) -> dict:
         for logits, truth in zip(torch.as_tensor(outputs.predictions), torch.as_tensor(outputs.label_ids), strict=True):
             whole = torch.nn.functional.interpolate(logits[None], truth.shape, mode="bilinear")[0]
-            confusion.add_(torch.bincount((truth * classes + whole.max(0).indices).flatten(), minlength=len(confusion)).cpu())
+            confusion.add_(
+                torch.bincount((truth * classes + whole.max(0).indices).flatten(), minlength=len(confusion)).cpu()
+            )
         accuracy = (confusion.view(classes, classes).trace() / confusion.sum()).item()
         if compute_result:
             confusion.zero_()

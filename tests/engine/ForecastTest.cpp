@@ -185,7 +185,7 @@ private Q_SLOTS:
         QVERIFY(tight.fits() && tight.sizes.offload);
         QCOMPARE_GT(tight.ram.peak().owners[Owner::Optimizer], 600 * MiB);
 
-        // Its fused attention has dropout, which the CPU's lacks.
+        // A GPU keeps dropout's masks, which the CPU makes again, and neither keeps attention's weights.
         const auto activations = [](const char* device) {
             const Options options{{"model", "facebook/wav2vec2-base-960h"},
                                   {"data", "demo"},
@@ -193,7 +193,8 @@ private Q_SLOTS:
                                   {"device", device}};
             return forecastOf(options, roomySite()).main().peak().owners[Owner::Activations];
         };
-        QCOMPARE_LT(activations("cuda:1"), activations("cpu"));
+        QCOMPARE_GT(activations("cuda:1"), activations("cpu"));
+        QCOMPARE_LT(activations("cuda:1"), activations("cpu") * 5 / 4);
     }
 
     void theLedgerAddsUpToTheSystemsFigure()

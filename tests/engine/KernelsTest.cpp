@@ -269,7 +269,21 @@ private Q_SLOTS:
         }
     }
 
-    /// All of the above again, since a process keeps to one instruction set and one source of products.
+    void scratchSpaceIsSmallAndGoesBack()
+    {
+        cpu::releaseScratch();
+        const at::Tensor qkv = at::randn({1500, 384}).requires_grad_();
+        Attention{.heads = 2}.within(qkv, std::vector<std::int64_t>{1500}).sum().backward();
+        const at::Tensor left = at::ones({768, 4000}).t();
+        cpu::multiplyInParallel(matrixOf(left), matrixOf(at::ones({768, 400})), matrixOf(at::empty({4000, 400})));
+        // The forecast allows each thread 4 MiB.
+        const std::int64_t bytes = cpu::releaseScratch();
+        QCOMPARE_GT(bytes, 2 << 20);
+        QCOMPARE_LT(bytes, 2 * (4 << 20));
+        QCOMPARE(cpu::releaseScratch(), 0);
+    }
+
+    /// The kernels' tests again, since a process keeps to one instruction set and one source of products.
     void otherProcessors_data()
     {
         QTest::addColumn<QString>("products");

@@ -103,7 +103,7 @@ std::vector<at::Tensor> SequenceCase::featuresOnDevice() const
 {
     std::vector<at::Tensor> moved = features;
     for (at::Tensor& clip : moved) {
-        clip = clip.to(model->device());
+        clip = sendTo(model->device(), clip);
     }
     return moved;
 }

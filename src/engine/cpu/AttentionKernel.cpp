@@ -6,13 +6,23 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <span>
 
 namespace headroom::cpu {
 namespace {
 
 constexpr float Never = -std::numeric_limits<float>::infinity();
+
+float dot(const float* first, const float* second, std::int64_t count)
+{
+    return withLanes([=]<typename L>(L) HEADROOM_INLINE {
+        typename L::Floats sums{};
+        for (std::int64_t index = 0; index < count; index += L::Count) {
+            sums += L::load(first + index, count - index) * L::load(second + index, count - index);
+        }
+        return L::sum(sums);
+    });
+}
 
 /// One head of one sequence. Queries and keys are counted from the sequence's first.
 class Head {
@@ -196,8 +206,7 @@ void Head::backward(const Matrix& output, const Matrix& logTotals, const Matrix&
     // Each query's mean gradient of a weight, under its weights.
     float* const expected = scratch[2].values(m_span.queries);
     for (std::int64_t query = 0; query < m_span.queries; ++query) {
-        const float* const mixed = atQueries(output).row(query);
-        expected[query] = std::transform_reduce(mixed, mixed + m_width, atQueries(ofOutput).row(query), 0.0F);
+        expected[query] = dot(atQueries(output).row(query), atQueries(ofOutput).row(query), m_width);
     }
 
     for (std::int64_t firstKey = 0; firstKey < m_span.keys; firstKey += BlockKeys) {

@@ -1,15 +1,9 @@
 #include "engine/cpu/Matrix.h"
 
-#include "core/Units.h"
 #include "engine/cpu/Lanes.h"
-
-#include <array>
-#include <memory>
 
 namespace headroom::cpu {
 namespace {
-
-constexpr std::int64_t LineValues = 16;
 
 /// From eight runs of four values to four runs of eight.
 HEADROOM_INLINE inline void transposeTile(const float* from, std::int64_t fromStride, float* to, std::int64_t toStride)
@@ -62,23 +56,6 @@ void copy(const Matrix& from, const OutputMatrix& to)
     });
     copyOneByOne(from.someRows(rows, 4), to.someRows(rows, 4));
     copyOneByOne(from.someRows(0, rows).someColumns(columns, 8), to.someColumns(columns, 8));
-}
-
-float* Scratch::values(std::int64_t count)
-{
-    if (std::ssize(m_values) < count + LineValues) {
-        m_values = std::vector<float>(); // so that both are never held
-        m_values.resize(count + LineValues);
-    }
-    void* start = m_values.data();
-    std::size_t room = m_values.size() * sizeof(float);
-    return static_cast<float*>(std::align(LineValues * sizeof(float), count * sizeof(float), start, room));
-}
-
-OutputMatrix Scratch::matrix(std::int64_t rows, std::int64_t columns)
-{
-    const std::int64_t stride = (divideUp(columns, LineValues) / 2 * 2 + 1) * LineValues;
-    return {.data = values(rows * stride), .rows = rows, .columns = columns, .rowStride = stride};
 }
 
 } // namespace headroom::cpu

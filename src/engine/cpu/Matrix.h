@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
 namespace headroom::cpu {
 
@@ -37,17 +36,5 @@ using Matrix = MatrixView<const float>;
 using OutputMatrix = MatrixView<float>;
 
 void copy(const Matrix& from, const OutputMatrix& to);
-
-/// Room for one thread's intermediate values, which only grows.
-class Scratch {
-public:
-    /// Begins on a cache line. What it held before is lost.
-    float* values(std::int64_t count);
-    /// Its rows begin on cache lines, an odd number of them apart, so that they do not evict each other.
-    OutputMatrix matrix(std::int64_t rows, std::int64_t columns);
-
-private:
-    std::vector<float> m_values;
-};
 
 } // namespace headroom::cpu

@@ -107,7 +107,8 @@ HEADROOM_INLINE inline void multiplyRows(Matrix left, const float* panel, std::i
     constexpr std::int64_t Width = L::TileVectors * L::Count;
     std::int64_t first = 0;
     for (; first + Width <= result.columns; first += Width, panel += panelRows * Width) {
-        multiplyTile<L, Rows, L::TileVectors>(left, panel, result.someColumns(first, Width), fromColumn(start, first), left.row(Rows + (first / Width % Rows)));
+        multiplyTile<L, Rows, L::TileVectors>(left, panel, result.someColumns(first, Width), fromColumn(start, first),
+                                              left.row(Rows + (first / Width % Rows)));
     }
     if (first == result.columns) {
         return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cpu/Matrix.h"
+#include "engine/cpu/Scratch.h"
 
 // Matrix products in fp32. libtorch's cannot be called from inside another kernel, copy a factor whose rows overlap,
 // and come from MKL, which is tuned for Intel's processors alone.

@@ -117,7 +117,7 @@ std::vector<at::Tensor> WaveformEncoder::matrices(const Pass& pass) const
     std::vector<at::Tensor> matrices;
     matrices.reserve(m_layers.size());
     for (const Layer& layer : m_layers) {
-        matrices.push_back(pass.lower(layer.weight->value.transpose(1, 2).flatten(1)));
+        matrices.push_back(pass.lower(byTaps(layer.weight->value)));
     }
     return matrices;
 }

@@ -5,6 +5,7 @@
 #include "engine/model/SequenceModels.h"
 #include "engine/nn/Embedding.h"
 #include "engine/nn/Recompute.h"
+#include "engine/nn/StridedConvolution.h"
 
 #include <ATen/ATen.h>
 #include <fmt/ranges.h>
@@ -98,7 +99,7 @@ at::Tensor fitPositions(const at::Tensor& stored, std::int64_t count)
     return at::cat({stored, sinusoids(further, stored.size(1))});
 }
 
-/// Over three frames at a time, then GELU. [clips, channels, frames] to the same.
+/// Over three frames at a time, then GELU. One clip's [frames, channels] to the same.
 class FrameConvolution {
 public:
     FrameConvolution(const Scope& scope, std::int64_t inputs, const BlockConfig& block, std::int64_t stride)
@@ -110,8 +111,9 @@ public:
 
     at::Tensor operator()(const at::Tensor& frames, const Pass& pass) const
     {
-        return at::gelu(at::conv1d(pass.lower(frames), pass.lower(m_weight->value), pass.lower(m_bias->value), m_stride,
-                                   /*padding=*/1));
+        const at::Tensor padded = at::constant_pad_nd(pass.lower(frames), {0, 0, 1, 1});
+        return at::gelu(stridedConvolution(padded, pass.lower(byTaps(m_weight->value)), m_stride) +
+                        pass.lower(m_bias->value));
     }
 
 private:
@@ -153,7 +155,11 @@ public:
             }
         }
         const auto convolve = [this](const at::Tensor& clips, const Pass& current) {
-            return m_second(m_first(clips.transpose(1, 2), current), current).transpose(1, 2).contiguous();
+            std::vector<at::Tensor> each = clips.unbind();
+            for (at::Tensor& clip : each) {
+                clip = m_second(m_first(clip, current), current);
+            }
+            return at::stack(each);
         };
         const at::Tensor frames = runSegment(convolve, at::stack({features.data(), features.size()}), pass);
         return m_stack((frames + m_positions->value).flatten(0, 1),

@@ -60,10 +60,12 @@ struct StridedConvolution : torch::autograd::Function<StridedConvolution> {
         const variable_list saved = context->get_saved_variables();
         const auto& [frames, weight] = std::tie(saved[0], saved[1]);
         const at::Tensor ofOutput = gradients.front().contiguous();
-        const at::Tensor ofFrames = frames.new_zeros(frames.sizes());
+        const at::Tensor ofFrames = context->needs_input_grad(0) ? frames.new_zeros(frames.sizes()) : at::Tensor();
         const at::Tensor ofWeight = weight.new_zeros(weight.sizes());
         for (const Taps& taps : Taps::of(frames.sizes(), weight, context->saved_data["stride"].toInt())) {
-            addProduct(taps.inFrames(ofFrames), ofOutput, taps.inWeight(weight));
+            if (ofFrames.defined()) {
+                addProduct(taps.inFrames(ofFrames), ofOutput, taps.inWeight(weight));
+            }
             addProduct(taps.inWeight(ofWeight), ofOutput.t(), taps.inFrames(frames));
         }
         return {ofFrames, ofWeight, {}};
@@ -71,6 +73,11 @@ struct StridedConvolution : torch::autograd::Function<StridedConvolution> {
 };
 
 } // namespace
+
+at::Tensor byTaps(const at::Tensor& weight)
+{
+    return weight.transpose(1, 2).flatten(1);
+}
 
 at::Tensor stridedConvolution(const at::Tensor& frames, const at::Tensor& weight, std::int64_t stride)
 {
