@@ -1,5 +1,6 @@
 #include "ui/plots/RunPanel.h"
 
+#include "ui/plots/StackedArea.h"
 #include "ui/plots/ThemedPlot.h"
 #include "ui/plots/Tickers.h"
 
@@ -121,14 +122,18 @@ RunPanel::RunPanel(QCustomPlot* plot, RunPanelPlan plan, const RunHistory& histo
         valueAxis()->setScaleType(QCPAxis::stLogarithmic);
     }
 
+    StackedArea* above = nullptr;
     for (RunSeries& series : std::exchange(m_plan.series, {})) {
-        QCPGraph* graph = plot->addGraph(runAxis(), valueAxis());
+        auto* area = series.stroke == Stroke::Area ? new StackedArea(runAxis(), valueAxis()) : nullptr;
+        QCPGraph* graph = area != nullptr ? area : plot->addGraph(runAxis(), valueAxis());
         graph->setName(series.name);
         graph->setObjectName(series.name);
         graph->setAdaptiveSampling(false);
-        if (series.stroke == Stroke::Area) {
-            graph->setLineStyle(QCPGraph::lsStepRight);
-            graph->setAntialiasedFill(false); // else each layer would fringe those above it
+        if (area != nullptr) {
+            if (above != nullptr) {
+                above->setCover(area);
+            }
+            above = area;
         } else if (isMemory(series.stroke)) {
             graph->setLineStyle(QCPGraph::lsStepRight);
             graph->setAntialiased(false);

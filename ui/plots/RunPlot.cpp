@@ -48,6 +48,7 @@ RunPlot::RunPlot(std::vector<const RunHistory*> runs, RunPanelPlan plan, QWidget
 void RunPlot::setUp(std::vector<RunPanelPlan> plans, int legendWidth)
 {
     setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent); // it fills its own background, so the card beneath need not be drawn
     setAutoAddPlottableToLegend(false);
     setPlottingHint(QCP::phImmediateRefresh, false);
     plotLayout()->clear();
