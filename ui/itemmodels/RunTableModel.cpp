@@ -6,6 +6,7 @@
 #include "ui/theme/Theme.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace headroom {
 namespace {
@@ -100,10 +101,16 @@ QIcon iconOf(RunStatus status)
 
 void RunTableModel::setRuns(const RunRecords& runs)
 {
+    std::vector<std::string> ages(runs.size());
+    std::ranges::transform(runs, ages.begin(), [](const auto& run) { return textOf(*run, Started); });
+    const std::vector<std::string> earlierAges = std::exchange(m_ages, std::move(ages));
     if (std::ranges::equal(runs, m_runs, {}, &RunRecord::folder, &RunRecord::folder)) {
-        m_runs = runs;
-        if (!runs.empty()) {
-            Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, Columns - 1));
+        const RunRecords earlier = std::exchange(m_runs, runs);
+        for (int row = 0; row < rowCount(); ++row) {
+            // The catalog hands back the same record for a folder that has not changed.
+            if (earlier[row] != m_runs[row] || earlierAges[row] != m_ages[row]) {
+                Q_EMIT dataChanged(index(row, 0), index(row, Columns - 1));
+            }
         }
         return;
     }

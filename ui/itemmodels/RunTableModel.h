@@ -37,6 +37,7 @@ Q_SIGNALS:
 
 private:
     RunRecords m_runs;
+    std::vector<std::string> m_ages; ///< as last shown
     std::vector<std::filesystem::path> m_ticked;
 };
 

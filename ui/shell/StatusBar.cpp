@@ -9,6 +9,8 @@
 
 #include <QHBoxLayout>
 
+#include <utility>
+
 namespace headroom {
 
 StatusBar::StatusBar(QWidget* parent)
@@ -34,7 +36,9 @@ StatusBar::StatusBar(QWidget* parent)
 
 void StatusBar::showRun(ColorRole dot, const QString& text)
 {
-    m_dot->setIcon(theme::icon("dot", dot));
+    if (std::exchange(m_dotColor, dot) != dot) {
+        m_dot->setIcon(theme::icon("dot", dot));
+    }
     m_run->setText(text);
 }
 

@@ -44,6 +44,7 @@ private:
     static Meter makeMeter(const QString& name);
 
     IconLabel* m_dot;
+    std::optional<ColorRole> m_dotColor;
     QLabel* m_run;
     Meter m_ram;
     Meter m_vram;

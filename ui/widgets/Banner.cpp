@@ -79,8 +79,10 @@ QString Banner::detail() const
 
 void Banner::present(Severity severity, const QString& title, const QString& detail, bool working)
 {
-    theme::setStyleProperty(this, "tone", theme::nameOf(theme::colorRole(severity)));
-    m_icon->setIcon(theme::icon(severity));
+    if (const QString tone = theme::nameOf(theme::colorRole(severity)); property("tone") != tone) {
+        theme::setStyleProperty(this, "tone", tone);
+        m_icon->setIcon(theme::icon(severity));
+    }
     m_title->setText(title);
     m_detail->setText(detail);
     m_detail->setVisible(!detail.isEmpty());

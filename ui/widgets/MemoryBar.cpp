@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace headroom {
 namespace {
@@ -24,8 +25,9 @@ double widthOf(std::int64_t bytes, std::int64_t totalBytes, const QRectF& whole)
 
 void MemoryBar::setReading(const Reading& reading)
 {
-    m_reading = reading;
-    update();
+    if (std::exchange(m_reading, reading) != reading) {
+        update();
+    }
 }
 
 void MemoryBar::paintOwners(QPainter& painter, const QRectF& rect, const OwnerBytes& owners, std::int64_t totalBytes)

@@ -17,6 +17,8 @@ public:
         std::int64_t otherBytes = 0;
         std::int64_t budgetBytes = 0; ///< 0 for none
         std::int64_t totalBytes = 0;  ///< what the whole width stands for
+
+        bool operator==(const Reading&) const = default;
     };
 
     using QWidget::QWidget;

@@ -3,6 +3,7 @@
 #include "ui/theme/Theme.h"
 
 #include <QAbstractItemDelegate>
+#include <QHash>
 #include <QPainter>
 #include <QScrollBar>
 #include <QTextLayout>
@@ -60,7 +61,16 @@ public:
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override
     {
-        return {m_view->viewport()->width(), titleOf(index).height() + detailOf(index).height() + 2 * Padding};
+        // The view asks for every row whenever one is added, and laying out text is slow.
+        const int width = m_view->viewport()->width();
+        if (std::exchange(m_width, width) != width || m_heights.size() > 2 * index.model()->rowCount()) {
+            m_heights.clear();
+        }
+        int& height = m_heights[{index.data().toString(), index.data(Qt::AccessibleDescriptionRole).toString()}];
+        if (height == 0) {
+            height = titleOf(index).height() + detailOf(index).height() + 2 * Padding;
+        }
+        return {width, height};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
@@ -109,6 +119,8 @@ private:
     }
 
     const QListView* m_view;
+    mutable int m_width = 0;
+    mutable QHash<std::pair<QString, QString>, int> m_heights; ///< by title and detail, at that width
 };
 
 } // namespace
