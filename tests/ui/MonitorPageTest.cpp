@@ -37,6 +37,8 @@ using test::ScriptedRun;
 /// A 1280x720 window, less the rail and the status bar.
 constexpr QSize SmallPage(1208, 692);
 constexpr QSize LargePage(1368, 872);
+/// In ms. The plots of a live run rest for longer than its figures.
+constexpr int PlotPatience = 15'000;
 
 /// Trains to step 86 and waits there to be stopped. A resumed run finishes.
 class TrainingEngine : public test::ScriptedEngine {
@@ -163,7 +165,7 @@ private Q_SLOTS:
 
         run.trainTo(86);
         QTRY_COMPARE(bench.figure("stepFigure"), "86");
-        QCOMPARE(bench.graph("loss").dataCount(), 85);
+        QTRY_COMPARE_WITH_TIMEOUT(bench.graph("loss").dataCount(), 85, PlotPatience);
         QCOMPARE(bench.graph("skipped").dataCount(), 1);
         QCOMPARE(bench.graph("accuracy").dataCount(), 9);
         QCOMPARE_GT(bench.graph("ram").dataCount(), samples);
@@ -337,8 +339,10 @@ private Q_SLOTS:
         test::saveScreenshot(bench.page, "monitor-zoomed");
 
         const QCPRange zoomed = plot.visibleRange();
+        QSignalSpy redrawn(&plot, &QCustomPlot::afterReplot);
         run.trainTo(60);
         QTRY_COMPARE(bench.figure("stepFigure"), "60");
+        QVERIFY(redrawn.count() > 0 || redrawn.wait(PlotPatience));
         QVERIFY(bench.graph("loss").keyAxis()->range() == zoomed);
         QVERIFY(click(bench.page, "follow"));
         QVERIFY(plot.visibleRange().contains(bench.feed.history().time()));

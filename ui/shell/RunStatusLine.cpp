@@ -115,7 +115,7 @@ void RunStatusLine::follow(const fs::path& run)
     m_background.cancel();
     m_timer.stop();
     if (!run.empty()) {
-        m_timer.start(std::chrono::milliseconds(500));
+        m_timer.start(std::chrono::seconds(1));
         poll();
     }
 }

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QTimer>
 
+#include <chrono>
 #include <functional>
 
 class QWidget;
@@ -22,6 +23,9 @@ public:
     /// Ends the present rest, for a change that the user is waiting for.
     void hurry();
 
+    /// The rest that follows an update of this much processor time.
+    static std::chrono::milliseconds restAfter(double seconds);
+
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
@@ -32,6 +36,8 @@ private:
     QWidget* m_page;
     std::function<void()> m_update;
     bool m_stale = false;
+    bool m_covered = false; ///< the desktop has said that none of the window shows
+    double m_lastSeconds = 0;
     QTimer m_rest;
 };
 

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 namespace headroom {
 namespace {
 
-constexpr std::chrono::milliseconds LiveInterval = 300ms;
+constexpr std::chrono::milliseconds LiveInterval = 1s;
 constexpr std::chrono::milliseconds RestingInterval = 2s;
 
 /// Without asking the disk, and with no slash at the end.
@@ -56,8 +56,9 @@ public:
 
     News read(const Job& job)
     {
+        // Opening the folder parses its options, which would be most of the work of a look.
+        const RunFolder folder = m_folder && RunFolder::isRunFolder(m_path) ? *m_folder : RunFolder(m_path);
         // The reader moves on only if all of this succeeds, so that a failed look loses no event.
-        const RunFolder folder(m_path);
         EventReader reader = m_reader.value_or(EventReader(folder.eventsFile()));
 
         News news{.summary = folder.summary(), .notes = readRunNotes(m_path)};
@@ -75,6 +76,7 @@ public:
             news.shelf = readShelf(folder);
         }
         m_wasEventful = eventful;
+        m_folder = folder;
         m_reader = std::move(reader);
         return news;
     }
@@ -92,6 +94,7 @@ private:
     }
 
     fs::path m_path;
+    std::optional<RunFolder> m_folder;
     std::optional<EventReader> m_reader;
     bool m_wasEventful = true;
 };
@@ -131,6 +134,7 @@ void RunFeed::forget(State state)
     m_history = {};
     m_summary = {};
     m_shelf = {};
+    ++m_revision;
     Q_EMIT opened();
     Q_EMIT changed();
 }
@@ -170,9 +174,12 @@ void RunFeed::poll()
 
 void RunFeed::take(News news)
 {
-    const bool different = news.history || news.notes != m_notes || !news.events.empty() || !m_error.isEmpty() ||
-                           (news.shelf && *news.shelf != m_shelf) || news.summary.status != m_summary.status ||
-                           toJson(news.summary) != toJson(m_summary);
+    const bool revised = news.history || news.notes != m_notes || (news.shelf && *news.shelf != m_shelf) ||
+                         news.summary.status != m_summary.status ||
+                         std::ranges::any_of(news.events, touchesCheckpoints);
+    const bool different =
+        revised || !news.events.empty() || !m_error.isEmpty() || toJson(news.summary) != toJson(m_summary);
+    m_revision += revised ? 1 : 0;
     if (news.history) {
         m_history = std::move(*news.history);
     }

@@ -58,6 +58,8 @@ public:
     std::optional<std::int64_t> bestStep() const { return m_shelf.bestStep; }
     /// The one that is the run's model, which `headroom export` would take.
     std::optional<std::int64_t> finalStep() const { return m_shelf.finalStep; }
+    /// Changes with anything but steps and samples of memory, so what shows neither need not be redone until it does.
+    std::uint64_t revision() const { return m_revision; }
 
 Q_SIGNALS:
     void changed();
@@ -88,6 +90,7 @@ private:
     RunHistory m_history;
     RunSummary m_summary;
     Shelf m_shelf;
+    std::uint64_t m_revision = 1;
 
     std::shared_ptr<Source> m_source;
     bool m_refreshWanted = false;

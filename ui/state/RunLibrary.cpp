@@ -2,6 +2,8 @@
 
 #include "runs/RunQueue.h"
 #include "runs/RunRemoval.h"
+#include "system/Processor.h"
+#include "ui/state/Pacer.h"
 #include "ui/state/Runner.h"
 #include "ui/state/Strings.h"
 
@@ -59,20 +61,30 @@ fs::path RunLibrary::runElsewhere() const
 void RunLibrary::refresh()
 {
     m_timer.stop();
-    m_reader.run([this](const Job& job) { return m_catalog.list(job); },
-                 [this](RunRecords runs) {
-                     m_runs = std::move(runs);
-                     if (m_runner.state() == Runner::State::Idle) {
-                         m_ownRun.clear();
-                     }
-                     m_loaded = true;
-                     m_timer.start(Interval);
-                     Q_EMIT changed();
-                 },
-                 [this](const Error& error) {
-                     m_timer.start(10 * Interval);
-                     Q_EMIT troubled(tr("The runs could not be listed"), toQString(error.what()));
-                 });
+    const auto list = [this](const Job& job) {
+        const double before = threadSeconds();
+        RunRecords runs = m_catalog.list(job);
+        return std::pair(std::move(runs), threadSeconds() - before);
+    };
+    m_reader.run(
+        list,
+        [this](std::pair<RunRecords, double> answer) {
+            m_runs = std::move(answer.first);
+            if (m_runner.state() == Runner::State::Idle) {
+                m_ownRun.clear();
+            }
+            m_loaded = true;
+            // Listing hundreds of runs is work enough to slow one that is training.
+            const double seconds = std::min(answer.second, std::exchange(m_lastSeconds, answer.second));
+            const bool training = std::ranges::any_of(m_runs, &RunRecord::isLive);
+            const auto rest = std::clamp(3 * Pacer::restAfter(seconds), Interval, 10 * Interval);
+            m_timer.start(training ? rest : Interval);
+            Q_EMIT changed();
+        },
+        [this](const Error& error) {
+            m_timer.start(10 * Interval);
+            Q_EMIT troubled(tr("The runs could not be listed"), toQString(error.what()));
+        });
 }
 
 void RunLibrary::annotate(const fs::path& run, const RunNotes& notes)

@@ -43,6 +43,7 @@ private:
     const Runner& m_runner;
     RunRecords m_runs;
     bool m_loaded = false;
+    double m_lastSeconds = 0;       ///< of processor time, that the last listing took
     std::filesystem::path m_ownRun; ///< this window's last, until a listing from after its end has come
     RunCatalog m_catalog;           ///< only the reader's thread touches it
     QTimer m_timer;

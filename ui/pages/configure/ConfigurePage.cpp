@@ -121,7 +121,8 @@ void ConfigurePage::showEvent(QShowEvent* /*event*/)
 void ConfigurePage::followMachine()
 {
     const std::optional<RunOutline>& outline = m_draft.outline();
-    if (!isVisible() || !outline) {
+    // Forecasts would take a core from the run, at whose end one is made anyway.
+    if (!isVisible() || window()->isMinimized() || !outline || m_runner.state() != Runner::State::Idle) {
         return;
     }
     const Machine& machine = m_machine.machine();

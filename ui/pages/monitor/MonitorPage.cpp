@@ -67,6 +67,7 @@ MonitorPage::MonitorPage(RunFeed& feed, Runner& runner, QWidget* parent)
     , m_machine(new MachineCard)
     , m_events(new StoryList)
     , m_pacer(this, [this] { showRun(); })
+    , m_historyPacer(m_plot, [this] { showHistory(); })
 {
     auto* status = new Banner;
     status->setObjectName("runBanner");
@@ -186,8 +187,10 @@ void MonitorPage::onFeedChanged()
     const bool ready = m_feed.state() == RunFeed::State::Ready;
     const std::optional<RunStatus> status = ready ? std::optional(m_feed.summary().status) : std::nullopt;
     if (std::exchange(m_status, status) != status || !m_feed.isLive()) {
+        m_historyPacer.hurry();
         m_pacer.hurry();
     } else {
+        m_historyPacer.request();
         m_pacer.request();
     }
 }
@@ -202,9 +205,15 @@ void MonitorPage::showRun()
 
     m_figures->showRun(m_feed);
     m_machine->showRun(m_feed);
-    m_events->setStory(storyOf(m_feed.history()));
     m_evaluatingKey->setVisible(m_feed.history().start().evalExamples > 0);
     m_evaluation->showRun(m_feed);
+}
+
+void MonitorPage::showHistory()
+{
+    if (std::exchange(m_toldRevision, m_feed.revision()) != m_feed.revision()) {
+        m_events->setStory(storyOf(m_feed.history()));
+    }
     m_plot->refresh();
 }
 

@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+#include <cstdint>
 #include <optional>
 
 class QPushButton;
@@ -42,6 +43,7 @@ private:
     QWidget* makePlotCard();
     void onFeedChanged();
     void showRun();
+    void showHistory();
 
     RunFeed& m_feed;
     PageHeader* m_header;
@@ -56,7 +58,9 @@ private:
     StoryList* m_events;
 
     std::optional<RunStatus> m_status; ///< as last heard; nothing while no run is open
+    std::uint64_t m_toldRevision = 0;
     Pacer m_pacer;
+    Pacer m_historyPacer; ///< apart, so that the figures keep moving while a costly plot rests
 };
 
 } // namespace headroom

@@ -196,6 +196,9 @@ void ResultsPage::showRun()
     const bool saved = !m_feed.checkpoints().empty();
     m_header->setTitle(ready ? m_feed.title() : tr("Results"));
     m_header->setSubtitle(ready ? describe(m_feed) : QString());
+    if (std::exchange(m_shownRevision, m_feed.revision()) == m_feed.revision()) {
+        return;
+    }
     m_openFolder->setVisible(ready);
     m_side->setVisible(saved);
     m_export->setVisible(saved);

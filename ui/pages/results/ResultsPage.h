@@ -73,6 +73,7 @@ private:
     std::optional<std::int64_t> m_picked; ///< by the user; until then the choice follows the run's final model
     bool m_choosing = false;              ///< while the page moves the choice itself
     std::filesystem::path m_reported;
+    std::uint64_t m_shownRevision = 0;
     Pacer m_pacer;
 };
 
