@@ -63,7 +63,7 @@ public:
     {
         // The view asks for every row whenever one is added, and laying out text is slow.
         const int width = m_view->viewport()->width();
-        if (std::exchange(m_width, width) != width || m_heights.size() > 2 * index.model()->rowCount()) {
+        if (std::exchange(m_width, width) != width || m_heights.size() / 2 > index.model()->rowCount()) {
             m_heights.clear();
         }
         int& height = m_heights[{index.data().toString(), index.data(Qt::AccessibleDescriptionRole).toString()}];
