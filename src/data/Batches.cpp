@@ -127,7 +127,7 @@ Prefetch Prefetch::suited(bool far)
     if (!far) {
         return {.threads = 1, .batchesAhead = 1};
     }
-    // On two cores a second thread has work only while the model waits, and so leaves its own core idle.
+    // Half the cores, but both of two: with two batches ahead, a second thread has work only while the model waits.
     const int cores = usableCores();
     const int spare = std::clamp(cores / 2, 1, 4);
     return {.threads = std::max(spare, std::min(cores, 2)), .batchesAhead = spare + 1};

@@ -34,15 +34,16 @@ LAUNCH_TARGET = 4
 @dataclass
 class Job:
     title: str
-    targets: tuple[float, ...]  # against the default Trainer, and the tuned
-    batches: tuple[int, ...]  # examples at once in each: the job's, and the quickest that was found
+    targets: tuple[float | None, float | None]  # against the default Trainer, and the tuned
+    batches: tuple[int, int]  # examples at once in each
     options: dict[str, object] = field(default_factory=dict)
-    score: str = ""  # for an evaluation: the metric that both sides must agree on
+    evaluates: bool = False
+    same: str = ""  # the figure in which Headroom must agree with the tuned Trainer; under dropout there is none
 
 
 TRANSLATION = {"prefix": "translate English to German: ", "num_beams": 1, "max_new_tokens": 64}
 JOBS = {
-    "ast": Job("AST training, 5 s clips", (3, 1.25), (8, 1), {"max_seconds": 5}),
+    "ast": Job("AST training, 5 s clips", (3, 1.25), (8, 1), {"max_seconds": 5}, same="loss"),
     "wav2vec2": Job(
         "wav2vec2-base training, clips of up to 10 s",
         (1.8, 1.3),
@@ -50,10 +51,14 @@ JOBS = {
         {"max_seconds": 10, "freeze_feature_encoder": "false", "use_weighted_layer_sum": "false"},
     ),
     "biogpt": Job("BioGPT classifier training", (1.3, 1.15), (2, 1), {"max_length": 1024}),
-    "t5": Job("t5-small evaluation, 16 sentences", (2.5, 1.5), (8, 16), TRANSLATION, "bleu"),
-    "t5-long": Job("t5-small evaluation, 256 sentences", (2.5, 1.5), (32, 64), TRANSLATION, "bleu"),
-    "segformer": Job("SegFormer-b0 evaluation, 8 images", (2.5, 2.5), (4, 1), {"image_size": 1024}, "accuracy"),
-    "features": Job("decode, resample and filter banks, ESC-10", (2,), (8,)),
+    "t5": Job("t5-small evaluation, 16 sentences", (2.5, 1.5), (8, 16), TRANSLATION, evaluates=True, same="bleu"),
+    "t5-long": Job(
+        "t5-small evaluation, 128 sentences", (2.5, 1.5), (32, 64), TRANSLATION, evaluates=True, same="bleu"
+    ),
+    "segformer": Job(
+        "SegFormer-b0 evaluation, 8 images", (2.5, 2.5), (4, 1), {"image_size": 1024}, evaluates=True, same="loss"
+    ),
+    "features": Job("decode, resample and filter banks, ESC-10", (2, None), (8, 8), same="clips"),
 }
 TRAINING = {
     "batch_size": 8,
@@ -88,10 +93,12 @@ class Bench:
         self.machine = ["--threads", given.threads, "--device", given.device]
         self.on_cpu = given.device == "cpu"
         self.figures: dict[tuple[str, str], list[dict]] = defaultdict(list)  # by job and side, one a round
+        self.faults: list[str] = []
 
     def note(self, name: str, side: str, figures: dict) -> dict:
         self.figures[name, side].append(figures)
-        print(f"{name}, {side}: {figures['seconds']:.3f} s, {figures['peak'] / MIB:,.0f} MiB", file=sys.stderr)
+        shown = {key: figures[key] for key in ("seconds", "peak", "vram", "loss", "bleu") if figures.get(key)}
+        print(f"{name}, {side}: {shown}", file=sys.stderr)
         return figures
 
     def trainer(self, name: str, tuned: bool) -> dict:
@@ -101,48 +108,49 @@ class Bench:
     def words(self, name: str, command: str, budget: object) -> list[object]:
         job, model, data = JOBS[name], self.folder / name / "model", self.folder / name / "data"
         options = {**job.options, "memory_budget": budget}
-        if not job.score:
+        if not job.evaluates:
             options |= {"model": model, "data": data, "output_dir": self.folder / "run", **TRAINING}
         flags = [word for option, value in options.items() for word in (f"--{option}", value)]
-        return [HEADROOM, command, *[model, data] * bool(job.score), *flags, *self.machine, "--json"]
+        return [HEADROOM, command, *[model, data] * job.evaluates, *flags, *self.machine, "--json"]
 
     def headroom(self, name: str, budget: object = "auto") -> dict:
         if name == "features":
             return run([PARTS, "features", self.folder / name / "data"])
-        if score := JOBS[name].score:
+        if JOBS[name].evaluates:
             figures = run(self.words(name, "evaluate", budget))
-            return {**figures, "score": figures["metrics"][score]}
+            return {**figures, **figures["metrics"]}
         log = self.folder / "run/events.jsonl"
         shutil.rmtree(log.parent, ignore_errors=True)
         figures = run(self.words(name, "train", budget), lambda: log.exists() and '"phase":"train"' in log.read_text())
-        steps = [event["time"] for event in map(json.loads, log.read_text().splitlines()) if event["type"] == "step"]
+        steps = [event for event in map(json.loads, log.read_text().splitlines()) if event["type"] == "step"]
         shutil.rmtree(log.parent)
         os.sync()  # or writing the checkpoint would go on into the next timing
-        return {**figures, "seconds": (steps[-1] - steps[0]) / (len(steps) - 1)}
+        seconds = (steps[-1]["time"] - steps[0]["time"]) / (len(steps) - 1)
+        # A step that was skipped has no loss, and fails here.
+        return {**figures, "seconds": seconds, "loss": statistics.mean(step["loss"] for step in steps)}
 
     def plan(self, name: str, budget: object) -> list[object]:
         plan = run(self.words(name, "plan", budget))
-        return [plan[lever] for lever in ("micro_batch_size", "gradient_checkpointing", "optimizer_offload")]
+        return [plan["micro_batch_size"], *(lever["name"] for lever in plan["levers"])]
 
     def round(self, name: str) -> None:
-        default = self.note(name, "default", self.trainer(name, tuned=False))
-        if name == "features":
-            self.note(name, "headroom", self.headroom(name))
-            return
+        job = JOBS[name]
+        self.note(name, "default", self.trainer(name, tuned=False))
         tuned = self.note(name, "tuned", self.trainer(name, tuned=True))
-        if not self.on_cpu:
-            self.note(name, "headroom", self.headroom(name))
-            return
-        budget = int(BUDGET_SHARE * tuned["peak"])
-        held = self.note(name, "budgeted", {**self.headroom(name, budget), "budget": budget})
-        # A budget that leaves the plan as it is would only repeat the run.
-        repeats = not JOBS[name].score and self.plan(name, budget) == self.plan(name, "auto")
-        free = self.note(name, "headroom", held if repeats else self.headroom(name))
-        if held["peak"] > budget:
-            sys.exit(f"{name} passed its budget.")
-        scores = [side["score"] for side in (default, tuned, held, free) if "score" in side]
-        if scores and not math.isclose(min(scores), max(scores), rel_tol=1e-3):
-            sys.exit(f"{name}'s scores differ: {scores}.")
+        runs = [self.note(name, "headroom", self.headroom(name))] if name == "features" or not self.on_cpu else []
+        if not runs:
+            budget = int(BUDGET_SHARE * tuned["peak"])
+            held = self.note(name, "budgeted", {**self.headroom(name, budget), "budget": budget})
+            if held["peak"] > budget:
+                self.faults.append(f"{name} passed its budget.")
+            # A budget that leaves the plan as it is would only repeat the run.
+            repeats = not job.evaluates and self.plan(name, budget) == self.plan(name, "auto")
+            runs = [held, self.note(name, "headroom", held if repeats else self.headroom(name))]
+        for figures in runs if job.same else []:
+            if not math.isclose(figures[job.same], tuned[job.same], rel_tol=1e-4):
+                self.faults.append(
+                    f"{name}: Headroom's {job.same} is {figures[job.same]}, and the Trainer's {tuned[job.same]}."
+                )
 
     def median(self, name: str, side: str, figure: str = "seconds") -> float:
         rounds = self.figures[name, side]
@@ -151,12 +159,12 @@ class Bench:
         )
 
     def cost(self, name: str, side: str) -> str:
-        if (name, side) not in self.figures:
-            return ""
         return f"{self.median(name, side):.3g} s, {self.median(name, side, 'peak') / MIB:,.0f} MiB"
 
-    def speed(self, name: str, side: str, against: str, target: float, figure: str = "seconds") -> str:
+    def speed(self, name: str, side: str, against: str, target: float | None, figure: str = "seconds") -> str:
         ratio = self.median(name, against, figure) / self.median(name, side, figure)
+        if target is None:
+            return f"{ratio:.2f}x"
         return f"**{ratio:.2f}x** ({target:g}x{'' if ratio >= target else ', missed'})"
 
     def flops(self, name: str) -> float:
@@ -175,10 +183,10 @@ def print_table(heads: str, rows: list[list[str]]) -> None:
 def report(bench: Bench, names: list[str], peak_flops: float) -> None:
     rows = []
     for name in names:
-        against = zip(("default", "tuned"), JOBS[name].targets, strict=False)
+        against = zip(("default", "tuned"), JOBS[name].targets, strict=True)
         speeds = [bench.speed(name, "headroom", side, target) for side, target in against]
         costs = [bench.cost(name, side) for side in ("default", "tuned", "headroom")]
-        rows.append([JOBS[name].title, *costs, *[*speeds, ""][:2]])
+        rows.append([JOBS[name].title, *costs, *speeds])
     if "ast" in names:
         times = [f"{bench.median('ast', side, 'launch'):.3g} s" for side in ("default", "tuned", "headroom")]
         speed = bench.speed("ast", "headroom", "default", LAUNCH_TARGET, "launch")
@@ -222,6 +230,7 @@ def main() -> None:
             for job in given.jobs:
                 bench.round(job)
         report(bench, given.jobs, statistics.median(max(peak["own"], peak["libtorch"]) for peak in peaks))
+    sys.exit("\n".join(bench.faults) or None)
 
 
 if __name__ == "__main__":

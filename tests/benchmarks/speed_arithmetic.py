@@ -1,7 +1,7 @@
 """The arithmetic in the matrix products of one example's forward and backward pass, for speed.py.
 
-It counts only what the answer needs and Headroom does: no padding, no key that a causal query cannot see, none of the
-last layer's rows that the head does not read, and nothing that is computed twice.
+It counts only what Headroom does, and nothing that it does twice: no padding, no key that a causal query cannot see,
+and beyond the last layer's first projection no row that the head does not read.
 """
 
 PASSES = 3  # each product has two more for its gradients

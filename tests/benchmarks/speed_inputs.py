@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import soundfile
+import torch
 import transformers as hf
 from pictures import write_pairs
+from speed_trainer import AST_FRAMES, STEP
 
-STEP = 8  # examples
+AST_ROWS = 12  # of patches
 SIDE = 1024  # pixels
 
 
@@ -35,8 +37,21 @@ def write_clips(clips: dict[Path, str], seconds: float, folder: Path) -> list[st
 def ast(data: Path, folder: Path) -> None:
     clips = sorted(data.glob("esc10/*/*.ogg"))[::50]
     names = write_clips({clip: clip.parent.name for clip in clips}, 5, folder / "data")
-    hf.ASTForAudioClassification(hf.ASTConfig(**classes(names))).save_pretrained(folder / "model")
+    model = hf.ASTForAudioClassification(hf.ASTConfig(**classes(names)))
+    embeddings = model.audio_spectrogram_transformer.embeddings
+    for table in (embeddings.cls_token, embeddings.distillation_token, embeddings.position_embeddings):
+        table.data.normal_(0, 0.02)  # they start at zero, where a layer norm's gradient is enormous
+    model.save_pretrained(folder / "model")
     hf.ASTFeatureExtractor().save_pretrained(folder / "model")
+
+    # The same, cut to the clips' length for the tuned Trainer, which would otherwise make its positions afresh.
+    tokens, patches = embeddings.position_embeddings.data.tensor_split([2], 1)
+    columns = (AST_FRAMES - model.config.patch_size) // model.config.time_stride + 1
+    kept = patches.unflatten(1, (AST_ROWS, -1))[:, :, :columns].flatten(1, 2)
+    embeddings.position_embeddings.data = torch.cat([tokens, kept], 1)
+    model.config.max_length = AST_FRAMES
+    model.save_pretrained(folder / "cut")
+    hf.ASTFeatureExtractor(max_length=AST_FRAMES).save_pretrained(folder / "cut")
 
 
 def wav2vec2(data: Path, folder: Path) -> None:
@@ -78,7 +93,9 @@ def t5(data: Path, folder: Path, rows: int = 2 * STEP) -> None:
 def segformer(_: Path, folder: Path) -> None:
     write_pairs(folder / "data", (SIDE, SIDE), 100, {"val": STEP})
     config = hf.SegformerConfig(**classes([f"class {label}" for label in range(100)]))
-    hf.SegformerForSemanticSegmentation(config).save_pretrained(folder / "model")
+    model = hf.SegformerForSemanticSegmentation(config)
+    model.decode_head.classifier.weight.data *= 300  # or the loss would be that of even odds, whatever went wrong
+    model.save_pretrained(folder / "model")
     hf.SegformerImageProcessor(size={"height": SIDE, "width": SIDE}).save_pretrained(folder / "model")
 
 
@@ -91,7 +108,7 @@ WRITERS = {
     "wav2vec2": wav2vec2,
     "biogpt": biogpt,
     "t5": t5,
-    "t5-long": lambda data, folder: t5(data, folder, 256),
+    "t5-long": lambda data, folder: t5(data, folder, 128),
     "segformer": segformer,
     "features": features,
 }

@@ -51,15 +51,15 @@ def train(given: argparse.Namespace, model: hf.PreTrainedModel, rows: list, coll
         **more,
     )
     clock = Clock(given.device)
-    hf.Trainer(model, arguments, collate, rows, callbacks=[clock]).train()
-    return {"seconds": (clock.steps[-1] - clock.steps[0]) / TIMED_STEPS, "began": clock.began}
+    loss = hf.Trainer(model, arguments, collate, rows, callbacks=[clock]).train().training_loss
+    return {"seconds": (clock.steps[-1] - clock.steps[0]) / TIMED_STEPS, "began": clock.began, "loss": loss}
 
 
-def evaluate(trainer: hf.Trainer, warm_up: list, rows: list, score: str) -> dict:
+def evaluate(trainer: hf.Trainer, warm_up: list, rows: list) -> dict:
     trainer.evaluate(warm_up)
     start = time.monotonic()
     metrics = trainer.evaluate(rows)
-    return {"seconds": time.monotonic() - start, "loss": metrics["eval_loss"], "score": metrics[f"eval_{score}"]}
+    return {"seconds": time.monotonic() - start, "loss": metrics["eval_loss"], "bleu": metrics.get("eval_bleu")}
 
 
 def read_clip(file: Path) -> np.ndarray:
@@ -76,10 +76,9 @@ def classify_clips(given: argparse.Namespace, model: hf.PreTrainedModel, extract
 
 
 def ast(given: argparse.Namespace) -> dict:
-    length = {"max_length": AST_FRAMES} if given.tuned else {}
-    folder = given.folder / "model"
-    extractor = hf.ASTFeatureExtractor.from_pretrained(folder, **length)
-    model = hf.ASTForAudioClassification.from_pretrained(folder, ignore_mismatched_sizes=given.tuned, **length)
+    folder = given.folder / ("cut" if given.tuned else "model")
+    extractor = hf.ASTFeatureExtractor.from_pretrained(folder)
+    model = hf.ASTForAudioClassification.from_pretrained(folder)
     return classify_clips(given, model, lambda clips: extractor(clips, sampling_rate=RATE, return_tensors="pt"))
 
 
@@ -98,13 +97,13 @@ def biogpt(given: argparse.Namespace) -> dict:
         {**tokenizer(row["text"], return_token_type_ids=False), "labels": model.config.label2id[row["label"]]}
         for row in map(json.loads, (given.folder / "data/train.jsonl").read_text().splitlines())
     ]
-    grouping = {"train_sampling_strategy": "group_by_length"} if given.tuned else {}
+    grouping = {"train_sampling_strategy": "group_by_length"} if given.tuned and given.batch > 1 else {}
     figures = train(given, model, rows, hf.DataCollatorWithPadding(tokenizer), **grouping)
     return {**figures, "tokens": [len(row["input_ids"]) for row in rows]}
 
 
 def t5(given: argparse.Namespace) -> dict:
-    import sacrebleu  # noqa: PLC0415, as the other jobs' launch should not wait for it
+    import sacrebleu  # here, as the other jobs' launch should not wait for it
 
     tokenizer = hf.AutoTokenizer.from_pretrained(given.folder / "model")
     model = hf.AutoModelForSeq2SeqLM.from_pretrained(given.folder / "model")
@@ -131,11 +130,11 @@ def t5(given: argparse.Namespace) -> dict:
         **settings(given),
     )
     trainer = hf.Seq2SeqTrainer(model, arguments, collate, processing_class=tokenizer, compute_metrics=score)
-    return evaluate(trainer, pairs[:STEP], pairs, "bleu")
+    return evaluate(trainer, pairs[:STEP], pairs)
 
 
 def segformer(given: argparse.Namespace) -> dict:
-    from PIL import Image  # noqa: PLC0415, likewise
+    from PIL import Image  # likewise
 
     processor = hf.SegformerImageProcessor.from_pretrained(given.folder / "model")
     model = hf.SegformerForSemanticSegmentation.from_pretrained(given.folder / "model")
@@ -161,22 +160,20 @@ def segformer(given: argparse.Namespace) -> dict:
         per_device_eval_batch_size=given.batch, batch_eval_metrics=given.tuned, **settings(given)
     )
     files = sorted(given.folder.glob("data/images/val/*.png"))
-    return evaluate(hf.Trainer(model, arguments, collate, compute_metrics=score), files[:1], files, "accuracy")
+    return evaluate(hf.Trainer(model, arguments, collate, compute_metrics=score), files[:1], files)
 
 
 def features(given: argparse.Namespace) -> dict:
     extractor = hf.ASTFeatureExtractor(max_length=AST_FRAMES)
     files = sorted(given.folder.glob("data/*/*.ogg"))
-    batches = [files[first : first + STEP] for first in range(0, len(files), STEP)]
 
-    def prepare(batch: list[Path]) -> None:
-        extractor([read_clip(file) for file in batch], sampling_rate=RATE, return_tensors="pt")
+    def collate(batch: list[Path]) -> torch.Tensor:
+        return extractor([read_clip(file) for file in batch], sampling_rate=RATE, return_tensors="pt").input_values
 
-    prepare(batches[0])
+    collate(files[:1])
     start = time.monotonic()
-    for batch in batches:
-        prepare(batch)
-    return {"seconds": time.monotonic() - start}
+    loader = torch.utils.data.DataLoader(files, STEP, collate_fn=collate, num_workers=given.threads * given.tuned)
+    return {"clips": sum(map(len, loader)), "seconds": time.monotonic() - start}
 
 
 JOBS = {job.__name__: job for job in (ast, wav2vec2, biogpt, t5, segformer, features)}

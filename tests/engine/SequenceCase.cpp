@@ -1,5 +1,6 @@
 #include "tests/engine/SequenceCase.h"
 
+#include "engine/nn/Placement.h"
 #include "tests/support/Paths.h"
 
 #include <ATen/ATen.h>

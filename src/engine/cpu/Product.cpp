@@ -107,8 +107,9 @@ HEADROOM_INLINE inline void multiplyRows(Matrix left, const float* panel, std::i
     constexpr std::int64_t Width = L::TileVectors * L::Count;
     std::int64_t first = 0;
     for (; first + Width <= result.columns; first += Width, panel += panelRows * Width) {
+        const float* const ahead = left.row(Rows + (first / Width % Rows)); // each of the next rows in turn
         multiplyTile<L, Rows, L::TileVectors>(left, panel, result.someColumns(first, Width), fromColumn(start, first),
-                                              left.row(Rows + (first / Width % Rows)));
+                                              ahead);
     }
     if (first == result.columns) {
         return;
@@ -190,8 +191,9 @@ void multiplyByBlocks(const Matrix& left, const Matrix& right, const OutputMatri
             Matrix slab = left.someRows(row, rows).someColumns(done, depth);
             if (slab.columnStride != 1) {
                 const OutputMatrix byRows = turned.matrix(slab.rows, slab.columns);
-                for (std::int64_t first = 0; first < slab.rows; first += 128) {
-                    copy(slab.someRows(first, 128), byRows.someRows(first, 128));
+                constexpr std::int64_t CachedRows = 128;
+                for (std::int64_t first = 0; first < slab.rows; first += CachedRows) {
+                    copy(slab.someRows(first, CachedRows), byRows.someRows(first, CachedRows));
                 }
                 slab = byRows;
             }
@@ -206,8 +208,9 @@ void multiplyByBlocks(const Matrix& left, const Matrix& right, const OutputMatri
 
 auto methodFor(const Matrix& left, const Matrix& right)
 {
-    const bool byDots = left.rows <= FewRows && left.columnStride == 1 && right.rowStride == 1 &&
-                        left.columns % Lanes<Avx512>::Count == 0;
+    constexpr std::int64_t WidestVector = Lanes<Avx512>::Count;
+    const bool byDots =
+        left.rows <= FewRows && left.columnStride == 1 && right.rowStride == 1 && left.columns % WidestVector == 0;
     return byDots ? multiplyByDots : multiplyByBlocks;
 }
 

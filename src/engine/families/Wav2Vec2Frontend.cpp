@@ -109,7 +109,7 @@ at::Tensor WaveformEncoder::Layer::normalizedInTime(const Affine& norm, const at
     const at::Tensor gains = norm.weight->value * ((filters.mm(covariance) * filters).sum(1) + NormEpsilon).rsqrt();
     // The norm cancels a bias, whose gradient is therefore zero.
     const at::Tensor shift = bias != nullptr ? at::add(norm.bias->value, bias->value, 0) : norm.bias->value;
-    return pass.lower(project(centred.to(at::kFloat), (filters * gains.unsqueeze(1)).to(at::kFloat), shift));
+    return project(pass.lower(centred), pass.lower(filters * gains.unsqueeze(1)), pass.lower(shift));
 }
 
 std::vector<at::Tensor> WaveformEncoder::matrices(const Pass& pass) const

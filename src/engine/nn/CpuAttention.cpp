@@ -7,6 +7,7 @@
 #include <ATen/ATen.h>
 #include <torch/csrc/autograd/custom_function.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace headroom {
@@ -99,12 +100,9 @@ struct FusedAttention : torch::autograd::Function<FusedAttention> {
 };
 
 /// The kernel reads rows of adjacent values.
-std::optional<at::Tensor> ifDefined(const at::Tensor& tensor)
+at::Tensor withDenseRows(const at::Tensor& matrix)
 {
-    if (!tensor.defined()) {
-        return std::nullopt;
-    }
-    return tensor.dim() == 2 && tensor.stride(1) == 1 ? tensor : tensor.contiguous();
+    return matrix.stride(1) == 1 ? matrix : matrix.contiguous();
 }
 
 } // namespace
@@ -112,6 +110,8 @@ std::optional<at::Tensor> ifDefined(const at::Tensor& tensor)
 at::Tensor attendOnCpu(const Attention& attention, const at::Tensor& queries, const at::Tensor& keysValues,
                        std::vector<cpu::AttentionSpan> spans)
 {
+    TORCH_CHECK(std::ranges::all_of(spans, [](const auto& span) { return span.queries > 0 && span.keys > 0; }),
+                "Attention was given an empty sequence.");
     const std::int64_t headWidth = widthOf(queries, keysValues) / attention.heads;
     const auto call = c10::make_intrusive<Call>();
     call->kernel = {.spans = std::move(spans),
@@ -119,8 +119,9 @@ at::Tensor attendOnCpu(const Attention& attention, const at::Tensor& queries, co
                     .scale = static_cast<float>(attention.scale.value_or(1 / std::sqrt(headWidth))),
                     .causal = attention.causal,
                     .dropout = nextDropMask(queries, attention.dropout)};
-    return FusedAttention::apply(ifDefined(queries).value_or(queries), ifDefined(keysValues), ifDefined(attention.bias),
-                                 call);
+    return FusedAttention::apply(
+        withDenseRows(queries), keysValues.defined() ? std::optional(withDenseRows(keysValues)) : std::nullopt,
+        attention.bias.defined() ? std::optional(attention.bias.contiguous()) : std::nullopt, call);
 }
 
 } // namespace headroom

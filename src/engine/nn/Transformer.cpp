@@ -109,6 +109,7 @@ private:
         const at::Tensor qkv = m_qkv(rows, pass);
         const std::int64_t width = attentionWidth(m_config);
         if (context.wanted) {
+            TORCH_INTERNAL_ASSERT((context.wanted->isLast || !m_config.causal) && !context.bias.defined() && !m_cross);
             const std::vector<at::Tensor> parts = qkv.split_with_sizes({width, 2 * width}, 1);
             return attention.across(context.wanted->of(parts[0], context.lengths),
                                     std::vector(context.lengths.size(), context.wanted->count),
