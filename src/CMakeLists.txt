@@ -12,8 +12,15 @@ target_link_libraries(headroom_base
 headroom_precompile(headroom_base ${standard_headers})
 headroom_embed(headroom_base presets models)
 
-# A module that system/Module.h loads on demand, from modules/`name`.
-function(headroom_module name)
+# A module that system/Module.h loads on demand, from modules/`name`. Without its libraries, Headroom is built with no
+# means to read `formats`.
+function(headroom_module name formats)
+    foreach(library ${ARGN})
+        if(NOT TARGET ${library})
+            message(WARNING "${library} was not found, so the ${name} module is left out: ${formats} cannot be read.")
+            return()
+        endif()
+    endforeach()
     headroom_sources(sources modules/${name})
     add_library(${name}_module MODULE ${sources})
     target_include_directories(${name}_module PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -25,8 +32,8 @@ function(headroom_module name)
     add_dependencies(headroom_base ${name}_module)
 endfunction()
 
-headroom_module(ffmpeg AvFormat AvCodec AvUtil)
-headroom_module(parquet Parquet Arrow)
+headroom_module(ffmpeg "M4A, AAC, WebM and other sound that libsndfile refuses" AvFormat AvCodec AvUtil)
+headroom_module(parquet "Parquet files and Hub data sets" Parquet Arrow)
 
 headroom_sources(engine_sources engine)
 add_library(headroom_engine STATIC ${engine_sources})

@@ -20,8 +20,11 @@ set_source_files_properties(support/Paths.cpp PROPERTIES
 
 # One program a folder, since linking libtorch is slow, and one CTest test for each *Test.cpp in it.
 function(headroom_tests folder)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;PRECOMPILE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;PRECOMPILE;WITHOUT")
     headroom_sources(sources ${folder})
+    foreach(suite ${arg_WITHOUT})
+        list(FILTER sources EXCLUDE REGEX "/${suite}\\.cpp$")
+    endforeach()
     add_executable(${folder}_tests ${sources})
     set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${folder}_tests PRIVATE test_support ${arg_LINK})
@@ -43,19 +46,25 @@ set_target_properties(stand_in_nvml PROPERTIES
     OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standin)
 add_dependencies(test_support stand_in_nvml)
 
-# Apart from test_support, so that only the programs that write Parquet load Arrow.
-headroom_sources(shard_sources shards)
-add_library(test_shards STATIC ${shard_sources})
-target_link_libraries(test_shards PUBLIC test_support PRIVATE Parquet Arrow)
-
-headroom_tests(unit LINK test_shards)
 headroom_tests(engine LINK headroom_engine Torch PRECOMPILE <ATen/ATen.h>)
-headroom_tests(e2e LINK test_shards)
-add_dependencies(e2e_tests headroom)
-if(HEADROOM_GUI)
-    headroom_tests(ui LINK headroom_ui headroom_engine test_shards PRECOMPILE <QtWidgets> <qcustomplot.h>)
-    add_dependencies(ui_tests headroom) # some hold the window to the commands
+
+if(TARGET parquet_module AND TARGET ffmpeg_module)
+    # Apart from test_support, so that only the programs that write Parquet load Arrow.
+    headroom_sources(shard_sources shards)
+    add_library(test_shards STATIC ${shard_sources})
+    target_link_libraries(test_shards PUBLIC test_support PRIVATE Parquet Arrow)
+
+    headroom_tests(unit LINK test_shards)
+    headroom_tests(e2e LINK test_shards)
+    if(HEADROOM_GUI)
+        headroom_tests(ui LINK headroom_ui headroom_engine test_shards PRECOMPILE <QtWidgets> <qcustomplot.h>)
+        add_dependencies(ui_tests headroom) # some hold the window to the commands
+    endif()
+else()
+    message(WARNING "The unit and ui tests and e2e/StreamingTest need both modules, so they are left out.")
+    headroom_tests(e2e WITHOUT StreamingTest)
 endif()
+add_dependencies(e2e_tests headroom)
 
 file(GLOB scripts CONFIGURE_DEPENDS setup/*Test.sh)
 foreach(script ${scripts})

@@ -15,6 +15,11 @@ const void* moduleInterface(std::string_view name)
     std::error_code ignored;
     const fs::path prefix = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
     const fs::path file = prefix / "lib" / "headroom" / fmt::format("{}.so", name);
+    if (!fs::exists(file, ignored)) {
+        throw failure("Headroom's {} module cannot be loaded: {} is missing. A build leaves it out if it does not find "
+                      "that library. Build or install Headroom again.",
+                      name, file.string());
+    }
     void* module = ::dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     void* entry = module == nullptr ? nullptr : ::dlsym(module, "headroomModule");
     if (entry == nullptr) {
