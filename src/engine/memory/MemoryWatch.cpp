@@ -47,6 +47,7 @@ MemoryWatch::~MemoryWatch()
 {
     m_thread = {};
     tensorPool().setLimit(PagePool::NoLimit);
+    unlimitVram(m_device);
 }
 
 void MemoryWatch::reportTo(std::function<void(const MemoryEvent&)> report)

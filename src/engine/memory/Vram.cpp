@@ -3,6 +3,8 @@
 #include <ATen/ATen.h>
 #include <ATen/DeviceAccelerator.h>
 
+#include <limits>
+
 namespace headroom {
 namespace {
 
@@ -51,6 +53,16 @@ std::int64_t contextBytes(const GpuInfo& gpu, const VramUsage& usage)
     // With the kernels that training loads. In a container the driver often cannot say which process is ours.
     constexpr std::int64_t Expected = std::int64_t{600} << 20;
     return gpu.ownBytes > usage.reservedBytes ? gpu.ownBytes - usage.reservedBytes : Expected;
+}
+
+void unlimitVram(c10::Device device) noexcept
+{
+    try {
+        if (device.is_cuda()) {
+            limitVram(device, std::numeric_limits<std::int64_t>::max());
+        }
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): whatever uses the card next meets the fault too
+    }
 }
 
 void trimVram()

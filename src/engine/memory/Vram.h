@@ -28,6 +28,8 @@ std::int64_t contextBytes(const GpuInfo& gpu, const VramUsage& usage);
 /// Creates the context, and makes an allocation past `bytes` throw c10::OutOfMemoryError. On the worker thread.
 /// In a build without CUDA's headers, only the card's own size does.
 void limitVram(c10::Device device, std::int64_t bytes);
+/// Ends that limit. Does nothing on the CPU, or to a card that has faulted.
+void unlimitVram(c10::Device device) noexcept;
 
 /// Gives the cached blocks back to the cards. On the worker thread.
 void trimVram();
