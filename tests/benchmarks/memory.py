@@ -3,14 +3,16 @@
 
 DATA holds the sets that the cases name. Each case is planned, then run on random weights, and gives a row of
 docs/benchmarks.md. The groups are `jobs`, `text-jobs` and `image-jobs`, the reference jobs; `tuned`, `text` and
-`image`, on which the forecast was developed; and `unseen`, `text-unseen` and `image-unseen`, on which it was not. It
-exits with 1 if a run fails or passes its budget.
+`image`, on which the forecast was developed; and `unseen`, `text-unseen` and `image-unseen`, on which it was not. `gpu`
+has mixed precision and batches to fill a card, and `gpu-jobs` runs that are long enough to time on one; on a GPU a row
+gives VRAM and then RAM. It exits with 1 if a run fails or passes its budget.
 """
 
 import argparse
 import json
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -18,6 +20,7 @@ import sys
 import tempfile
 import time
 import wave
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -191,6 +194,28 @@ GROUPS = {
         ("b4", "cells", "1.5GiB", "batch_size 2 method lora"),
         ("b5", "scenes", "least", "batch_size 2 image_size 192"),
     ],
+    "gpu": [
+        ("AST", "long", "auto", "batch_size 16 bf16 true"),
+        ("AST", "long", "least", "batch_size 4 fp16 true"),
+        ("wav2vec2-base", "long", "auto", "batch_size 16 fp16 true freeze_feature_encoder false"),
+        ("wav2vec2-base", "fsdd", "auto", "batch_size 32 bf16 true"),
+        ("ResNet-50", "long", "auto", "batch_size 64 bf16 true"),
+        ("BERT", "pubmedqa", "auto", "batch_size 32 fp16 true"),
+        ("DistilGPT2", "pubmedqa", "2GiB", "batch_size 16 bf16 true method lora"),
+        ("t5-small", "paragraphs", "auto", "batch_size 32 bf16 true"),
+        ("Whisper-tiny", "an4", "auto", "batch_size 16 fp16 true"),
+        ("wav2vec2-CTC", "an4", "least", "batch_size 8 bf16 true"),
+        ("b0", "1024x100", "auto", "batch_size 4 fp16 true"),
+        ("b2", "camvid", "least", "batch_size 8 bf16 true"),
+    ],
+    "gpu-jobs": [
+        ("AST", "long", "auto", "batch_size 16 max_steps 12"),
+        ("AST", "long", "auto", "batch_size 16 max_steps 60 bf16 true"),
+        ("BERT", "sms-spam", "auto", "batch_size 32 max_steps 50 fp16 true"),
+        ("t5-small", "multi30k", "auto", "batch_size 32 max_steps 25 max_eval_samples 64"),
+        ("ResNet-50", "long", "auto", "batch_size 32 max_steps 60"),
+        ("b2", "camvid", "auto", "batch_size 8 max_steps 25"),
+    ],
 }
 
 
@@ -245,7 +270,6 @@ def arguments_of(case: tuple[str, ...], is_job: bool, data: Path, scratch: Path)
         "eval_strategy": "steps",
         "eval_steps": 10**6,
         "save_strategy": "no",
-        "output_dir": scratch / "run",
     }
     if "wav2vec2" in model:
         options["freeze_feature_encoder"] = "true"
@@ -260,59 +284,99 @@ def arguments_of(case: tuple[str, ...], is_job: bool, data: Path, scratch: Path)
     return [word for name, value in options.items() for word in (f"--{name}", value)]
 
 
-def measure(case: tuple[str, ...], arguments: list[object], on_gpu: bool) -> tuple[float, float, bool]:
-    """Prints its row. Returns the errors of the memory and time forecasts, and whether it kept its budget."""
+@dataclass
+class Result:
+    row: str
+    kept: bool
+    errors: dict[str, float]  # of each forecast, as a share of what was measured
+    details: dict
+
+
+def measure(case: tuple[str, ...], arguments: list[object], on_gpu: bool) -> Result:
     model, clips, budget, text = case
     option = "--vram_budget" if on_gpu else "--memory_budget"
 
     def memory_of(plan: Outcome) -> dict:
         return plan.json["vram"] if on_gpu else plan.json
 
-    if budget == "least":
-        budget = memory_of(headroom("plan", *arguments))["minimum_budget_bytes"]
-    plan = headroom("plan", *arguments, option, budget)
+    plan = headroom("plan", *arguments, option, "auto" if budget == "least" else budget)
+    # The budgets were chosen for RAM, and CUDA's context leaves too little of some.
+    if plan.json and (budget == "least" or (on_gpu and not plan.json["fits"])):
+        budget = memory_of(plan)["minimum_budget_bytes"]
+        plan = headroom("plan", *arguments, option, budget)
     run = headroom("train", *arguments, option, budget)
-    events = (Path(run.json["run_dir"]) / "events.jsonl").read_text() if run.json else ""
-    peak = run.json["memory"]["peak_vram_bytes"] if on_gpu and run.json else run.peak
+    if not plan.json or "memory" not in run.json:
+        return Result(f"| {model} | {clips} | `{text}` | FAILED |", False, {}, {"case": case})
+    events = [json.loads(line) for line in (Path(run.json["run_dir"]) / "events.jsonl").read_text().splitlines()]
+    peak = run.json["memory"]["peak_vram_bytes"] if on_gpu else run.peak
     forecast, limit = (memory_of(plan)[key] for key in ("predicted_peak_bytes", "budget_bytes"))
     seconds = plan.json["estimated_seconds"]
 
+    def compared(predicted: int, measured: int) -> list[str]:
+        return [f"{predicted / MIB:,.0f}", f"{measured / MIB:,.0f}", f"{predicted / measured - 1:+.1%}"]
+
     levers = [f"parts of {plan.json['micro_batch_size']}"]
     levers += ["recomputed"] * plan.json["gradient_checkpointing"] + ["offloaded"] * plan.json["optimizer_offload"]
-    levers += ["RECOVERED"] * ('"recovery"' in events) + ["FAILED"] * (run.code != 0)
+    levers += ["RECOVERED"] * any("recovery" in event.values() for event in events) + ["FAILED"] * (run.code != 0)
     cells = [model, clips, f"`{text}`", ", ".join(levers), "auto" if budget == "auto" else f"{limit / MIB:,.0f}"]
-    cells += [f"{forecast / MIB:,.0f}", f"{peak / MIB:,.0f}", f"{forecast / peak - 1:+.1%}"]
+    cells += compared(forecast, peak)
+    errors = {"VRAM" if on_gpu else "RAM": forecast / peak - 1}
+    if on_gpu:
+        cells += compared(plan.json["predicted_peak_bytes"], run.peak)
+        errors["RAM"] = plan.json["predicted_peak_bytes"] / run.peak - 1
     cells += [f"{seconds:.0f} s", f"{run.seconds:.0f} s", f"{plan.seconds:.1f} s"]
-    print(f"| {' | '.join(cells)} |", flush=True)
-    return abs(forecast / peak - 1), abs(seconds / run.seconds - 1), run.code == 0 and peak <= limit
+    errors["Time"] = seconds / run.seconds - 1
+    details = {"case": case, "plan": plan.json, "run": run.json, "seconds": run.seconds, "events": events}
+    return Result(f"| {' | '.join(cells)} |", run.code == 0 and peak <= limit, errors, details)
+
+
+def summary_of(results: list[Result]) -> str:
+    text = f"{sum(result.kept for result in results)} of {len(results)} kept their budget."
+    for kind in ("VRAM", "RAM", "Time"):
+        if errors := [result.errors[kind] for result in results if kind in result.errors]:
+            median = statistics.median(map(abs, errors))
+            text += f" {kind}: median error {median:.1%}, from {min(errors):+.1%} to {max(errors):+.1%}."
+    return text
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("groups", nargs="*", default=list(GROUPS))
+    parser.add_argument("groups", nargs="*", help="by default, all that suit the device")
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--only", default="", help="a pattern that a case's model, data or options must hold")
+    parser.add_argument("--at-once", type=int, default=1, help="cases side by side, which spoils their times")
+    parser.add_argument("--details", type=Path, help="a file for each case's plan and events, as lines of JSON")
     given = parser.parse_args()
+    on_gpu = given.device != "cpu"
+    groups = given.groups or [group for group in GROUPS if on_gpu or not group.startswith("gpu")]
+    cases = [(group, case) for group in groups for case in GROUPS[group] if re.search(given.only, " ".join(case))]
 
     results = {}
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(given.at_once) as pool:
         scratch = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
         write_long_clips(scratch / "long")
         write_paragraphs(given.data / "multi30k", scratch / "paragraphs")
-        for group in given.groups:
-            for case in GROUPS[group]:
-                arguments = [*arguments_of(case, group.endswith("jobs"), given.data, scratch), "--device", given.device]
-                results.setdefault(group, []).append(measure(case, arguments, given.device != "cpu"))
-                shutil.rmtree(scratch / "run", ignore_errors=True)
+        arguments = [arguments_of(case, group.endswith("jobs"), given.data, scratch) for group, case in cases]
+
+        def run(index: int) -> Result:
+            folder = scratch / f"run-{index}"
+            words = [*arguments[index], "--device", given.device, "--output_dir", folder]
+            result = measure(cases[index][1], words, on_gpu)
+            shutil.rmtree(folder, ignore_errors=True)
+            print(result.row, flush=True)
+            if given.details:
+                with given.details.open("ab", buffering=0) as file:
+                    file.write(json.dumps({"group": cases[index][0], **result.details}).encode() + b"\n")
+            return result
+
+        for (group, _), result in zip(cases, pool.map(run, range(len(cases))), strict=True):
+            results.setdefault(group, []).append(result)
     results["all"] = [result for group in results.values() for result in group]
     for group, rows in results.items():
-        memory, seconds, kept = zip(*rows, strict=True)
-        print(
-            f"{group}: {sum(kept)} of {len(kept)} kept their budget. Memory: median error"
-            f" {statistics.median(memory):.1%}, worst {max(memory):.1%}. Time: median {statistics.median(seconds):.0%}."
-        )
-    return 0 if all(kept for _, _, kept in results["all"]) else 1
+        print(f"{group}: {summary_of(rows)}")
+    return 0 if all(result.kept for result in results["all"]) else 1
 
 
 if __name__ == "__main__":
