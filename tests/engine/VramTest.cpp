@@ -1,5 +1,6 @@
-#include "engine/Devices.h"
 #include "engine/memory/Vram.h"
+
+#include "engine/Devices.h"
 #include "tests/engine/Meddling.h"
 #include "tests/engine/Tiny.h"
 #include "tests/support/Paths.h"
