@@ -1,5 +1,6 @@
 #include "engine/forecast/Pace.h"
 
+#include "engine/nn/Products.h"
 #include "system/Processor.h"
 
 #include <ATen/ATen.h>
@@ -83,7 +84,7 @@ Pace measureCpuPace()
     {
         const at::Tensor rows = at::ones({384, 768});
         const at::Tensor weight = at::ones({1024, 768});
-        pace.productFlops = 2.0 * 384 * 768 * 1024 / secondsOf([&] { at::linear(rows, weight); });
+        pace.productFlops = 2.0 * 384 * 768 * 1024 / secondsOf([&] { project(rows, weight); });
     }
     {
         const at::Tensor pictures = at::ones({4, 16, 64, 32}).permute({0, 3, 1, 2}).requires_grad_();

@@ -2,6 +2,7 @@
 
 #include <ATen/ATen.h>
 #include <ATen/DeviceAccelerator.h>
+#include <ATen/core/CachingHostAllocator.h>
 
 #include <limits>
 
@@ -69,6 +70,7 @@ void trimVram()
 {
     if (hasCudaContext()) {
         at::accelerator::emptyCache();
+        at::getHostAllocator(at::kCUDA)->empty_cache(); // the pinned blocks by which batches went there
     }
 }
 

@@ -124,7 +124,9 @@ std::int64_t RunSetup::dataBytes(const WorkSizes& sizes, Phase phase) const
     if (phase == Phase::Load) {
         return 0;
     }
-    const Prefetch prefetch = Prefetch::suited(sizes.readsAhead);
+    Prefetch prefetch = Prefetch::suited(sizes.readsAhead);
+    // A batch goes to a GPU through pinned blocks, which are rounded up to as much as twice its size.
+    prefetch.batchesAhead += device.is_cuda() ? 2 : 0;
     const std::int64_t training = inputs.trainingBytes(largestBatch(), prefetch);
     if (phase != Phase::Evaluate) {
         return training;
