@@ -168,9 +168,10 @@ private Q_SLOTS:
         QTest::keyClick(&desk.table("examples"), Qt::Key_Delete);
         QCOMPARE(desk.draft.options().list("exclude"), std::vector<std::string>{"cat/1-1.wav"});
         QCOMPARE(child<QPushButton>(desk.page, "excludeExample").text(), "Include");
+        QCOMPARE(desk.kept().count(), 1); // at once, though by another store
         desk.draft.undoEdit();
         QCOMPARE(desk.name(), "1-1.wav");
-        QTRY_COMPARE(desk.kept().count(), 0);
+        QCOMPARE(desk.kept().count(), 0);
 
         fs::copy(desk.data, desk.scratch / "other", fs::copy_options::recursive);
         QVERIFY(desk.openData(desk.scratch / "other"));

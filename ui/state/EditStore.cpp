@@ -6,12 +6,21 @@
 #include "formats/Sha256.h"
 #include "system/Folders.h"
 
+#include <atomic>
+
 namespace fs = std::filesystem;
 
 namespace headroom {
 namespace {
 
 constexpr int FormatVersion = 1;
+
+/// Changes that any store has yet to write. Data and Results each have a store, over the same files.
+std::atomic<int>& unwritten()
+{
+    static std::atomic<int> count = 0;
+    return count;
+}
 
 /// The same however the source is reached: through a link, or with a slash at its end.
 fs::path fileOf(const FirstSource& source)
@@ -103,18 +112,23 @@ EditStore::EditStore()
 
 DataEdits EditStore::recall(const FirstSource& source)
 {
-    m_writer.waitForDone();
+    for (int count = unwritten(); count > 0; count = unwritten()) {
+        unwritten().wait(count);
+    }
     return readEdits(fileOf(source));
 }
 
 void EditStore::record(const FirstSource& source, DataEdits before, DataEdits after)
 {
+    ++unwritten();
     m_writer.start([this, source, before = std::move(before), after = std::move(after)] {
         try {
             writeChange(source, before, after);
         } catch (const std::exception& error) {
             Q_EMIT failed(QString::fromUtf8(error.what()));
         }
+        --unwritten();
+        unwritten().notify_all();
     });
 }
 
