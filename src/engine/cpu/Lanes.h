@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <cstring>
+#include <numbers>
 
 // A kernel is written once, on the compiler's own vector types, and withLanes() compiles it for each instruction set.
 // That works by inlining, so whatever handles a vector must be HEADROOM_INLINE. No call passes one, and the warning
@@ -44,8 +44,8 @@ struct Lanes : Set {
     HEADROOM_INLINE static Bits indices()
     {
         Bits places{};
-        for (std::uint32_t lane = 0; lane < Count; ++lane) {
-            places[lane] = lane;
+        for (int lane = 0; lane < Count; ++lane) {
+            places[lane] = static_cast<std::uint32_t>(lane);
         }
         return places;
     }
@@ -67,10 +67,10 @@ struct Lanes : Set {
     {
         if (available >= Count) [[likely]] {
             std::memcpy(to, &values, sizeof values);
-        } else {
-            const Floats some = values; // so that only this path needs them in memory
-            std::memcpy(to, &some, available * sizeof(float));
+            return;
         }
+        const Floats some = values; // so that only this path needs them in memory
+        std::memcpy(to, &some, available * sizeof(float));
     }
 
     HEADROOM_INLINE static float sum(Floats values)
@@ -101,8 +101,8 @@ struct Lanes : Set {
     {
         constexpr float Rounder = 12'583'039;   // 1.5 * 2^23 leaves an integer in the lowest bits, and 127 biases it
         constexpr float Ln2High = 355.0F / 512; // short, so that its multiples are exact
-        constexpr auto Ln2Low = static_cast<float>(0.693147180559945309 - Ln2High);
-        const Floats rounded = (power * (1 / (Ln2High + Ln2Low))) + Rounder;
+        constexpr auto Ln2Low = static_cast<float>(std::numbers::ln2 - Ln2High);
+        const Floats rounded = (power * std::numbers::log2e_v<float>)+Rounder;
         const Floats twos = rounded - Rounder;
         const Floats rest = (power - (twos * Ln2High)) - (twos * Ln2Low);
         Floats series = all(1.0F / 720);
@@ -110,7 +110,7 @@ struct Lanes : Set {
         for (const float term : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
             series = (series * rest) + term;
         }
-        const Floats scale = __builtin_bit_cast(Floats, __builtin_bit_cast(Bits, rounded) << 23U);
+        const auto scale = __builtin_bit_cast(Floats, __builtin_bit_cast(Bits, rounded) << 23U);
         return power < -60 ? Floats{} : series * scale;
     }
 };
