@@ -50,15 +50,15 @@ struct Lanes : Set {
         return places;
     }
 
-    /// Lanes beyond `available` are `rest`.
-    HEADROOM_INLINE static Floats load(const float* from, std::int64_t available = Count, float rest = 0)
+    /// Lanes beyond `available` are zero.
+    HEADROOM_INLINE static Floats load(const float* from, std::int64_t available = Count)
     {
         Floats values;
         if (available >= Count) [[likely]] {
             std::memcpy(&values, from, sizeof values);
             return values;
         }
-        Floats some = all(rest);
+        Floats some{};
         std::memcpy(&some, from, available * sizeof(float));
         return some;
     }
@@ -102,7 +102,7 @@ struct Lanes : Set {
         constexpr float Rounder = 12'583'039;   // 1.5 * 2^23 leaves an integer in the lowest bits, and 127 biases it
         constexpr float Ln2High = 355.0F / 512; // short, so that its multiples are exact
         constexpr auto Ln2Low = static_cast<float>(std::numbers::ln2 - Ln2High);
-        const Floats rounded = (power * std::numbers::log2e_v<float>)+Rounder;
+        const Floats rounded = (std::numbers::log2e_v<float> * power) + Rounder;
         const Floats twos = rounded - Rounder;
         const Floats rest = (power - (twos * Ln2High)) - (twos * Ln2Low);
         Floats series = all(1.0F / 720);

@@ -5,7 +5,7 @@
 
 namespace headroom::cpu {
 
-/// Values that lie elsewhere. Strides count values, and rows may overlap.
+/// Values that lie elsewhere. Strides count values.
 template <typename Value>
 struct MatrixView {
     Value* row(std::int64_t index) const { return data + (index * rowStride); }

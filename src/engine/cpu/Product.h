@@ -3,8 +3,8 @@
 #include "engine/cpu/Matrix.h"
 #include "engine/cpu/Scratch.h"
 
-// Matrix products in fp32. libtorch's cannot be called from inside another kernel, copy a factor whose rows overlap,
-// and come from MKL, which is tuned for Intel's processors alone.
+// Matrix products in fp32. libtorch's take whole tensors, where attention has small blocks that share a factor, and
+// come from MKL, which is tuned for Intel's processors alone.
 
 namespace headroom::cpu {
 
