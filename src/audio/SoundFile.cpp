@@ -97,18 +97,17 @@ std::span<const float> SoundFile::read(std::optional<int> channel)
     if (channel && (*channel < 0 || *channel >= width)) {
         throw badInput("{} has no channel {}: it has {}, counted from 0.", m_name, *channel, width);
     }
-    const std::span<float> chunk = m_decoder->read();
-    std::ranges::transform(chunk, chunk.begin(), sanitized);
     if (width == 1) {
-        return chunk;
+        return readChannels();
     }
+    const std::span<float> chunk = m_decoder->read();
     const std::int64_t frames = std::ssize(chunk) / width;
     const int first = channel.value_or(0);
     const int count = channel ? 1 : width;
     for (std::int64_t frame = 0; frame < frames; ++frame) {
         float sum = 0;
         for (const float sample : chunk.subspan((frame * width) + first, count)) {
-            sum += sample;
+            sum += sanitized(sample);
         }
         chunk[frame] = sum / static_cast<float>(count);
     }
