@@ -4,6 +4,7 @@ project(Headroom VERSION 0.1.0 LANGUAGES CXX)
 option(HEADROOM_GUI "Build the window; without it, only the commands" ON)
 option(HEADROOM_TESTS "Configure the tests, which the target `tests` builds (needs Qt Test)" ${HEADROOM_GUI})
 option(HEADROOM_WERROR "Treat compiler warnings as errors" OFF)
+set(HEADROOM_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,6 +16,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Sanitizers.cmake)
 
 add_subdirectory(src)
 if(HEADROOM_GUI)

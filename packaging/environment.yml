@@ -22,9 +22,11 @@ dependencies:
   - nlohmann_json=3.12
   - cli11=2.7
   - fmt=12.1
+  - mpich=4.3
   - cuda-nvml-dev=12.9 # its header alone, which the tests hold the NVML calls to
   - clangxx=22.1.0 # unlike GCC, it instantiates a precompiled header's templates once, which halves the build
   - gxx_linux-64=14 # the C++ library
+  - llvm-tools=22.1.0 # llvm-symbolizer, for the sanitizers' reports
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14

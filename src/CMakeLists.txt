@@ -11,6 +11,7 @@ target_link_libraries(headroom_base
     PRIVATE SndFile Png Jpeg Soxr Fftw Zip Pcre2 SentencePiece ICU::uc CURL::libcurl OpenSSL::Crypto ${CMAKE_DL_LIBS})
 headroom_precompile(headroom_base ${standard_headers})
 headroom_embed(headroom_base presets models)
+target_compile_options(headroom_base PRIVATE $<$<BOOL:${HEADROOM_FUZZERS}>:-fsanitize=fuzzer-no-link>)
 
 # A module that system/Module.h loads on demand, from modules/`name`. Without its libraries, Headroom is built with no
 # means to read `formats`.
@@ -26,7 +27,9 @@ function(headroom_module name formats)
     target_include_directories(${name}_module PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${name}_module PRIVATE nlohmann_json::nlohmann_json fmt::fmt ${ARGN})
     headroom_precompile(${name}_module ${standard_headers})
-    target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
+    if(NOT HEADROOM_SANITIZE) # a sanitizer's runtime is the program's to supply
+        target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
+    endif()
     set_target_properties(${name}_module PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/headroom)
     add_dependencies(headroom_base ${name}_module)

@@ -76,3 +76,5 @@ foreach(script ${scripts})
     add_test(NAME setup/${suite} COMMAND ${script})
     set_tests_properties(setup/${suite} PROPERTIES TIMEOUT 120)
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # build.sh TARGET...
-# Installs what is missing and builds the targets in build/release. Leaves standard input and output alone.
+# Installs what is missing and builds the targets in build/release, or the folder of HEADROOM_PRESET.
+# Leaves standard input and output alone.
 # shellcheck source=tools/prelude.sh
 source "$(dirname "$0")/prelude.sh"
 # shellcheck source=tools/machine.sh
@@ -40,7 +41,7 @@ configure() {
     has_stamp "$build" "$wanted" && return
     say "Configuring $build for libtorch's $variant build"
     rm -rf "$build"
-    cmake -S "$root" --preset release --log-level WARNING -DHEADROOM_GUI="$gui" -DHEADROOM_TESTS=ON
+    cmake -S "$root" --preset "$preset" --log-level WARNING -DHEADROOM_GUI="$gui" -DHEADROOM_TESTS=ON
     ln -s "$HEADROOM_ENV" "$build/env"
     echo "$wanted" >"$build/$stamp"
 }

@@ -4,7 +4,8 @@ set -euo pipefail
 shopt -s inherit_errexit
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
-build=$root/build/release
+preset=${HEADROOM_PRESET:-release}
+build=$root/build/$preset
 cache=$(realpath --canonicalize-missing --no-symlinks "${HEADROOM_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/headroom}")
 # Written last into an installed or configured folder, to say that it is whole and what it was made from.
 stamp=.headroom-stamp

@@ -52,6 +52,12 @@ ModelConfig configOf(const RunSetup& setup, const Dataset& dataset)
 
 } // namespace
 
+fs::path checkpointToResume(RunWriter& writer, const Job& /*job*/)
+{
+    const std::vector<Checkpoint> checkpoints = writer.folder().checkpoints();
+    return checkpoints.empty() ? fs::path() : checkpoints.back().folder;
+}
+
 fs::path optimizerFile(const fs::path& checkpoint)
 {
     return checkpoint / TrainingStateFolder / "optimizer.safetensors";

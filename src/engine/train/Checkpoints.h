@@ -4,7 +4,7 @@
 #include "engine/train/AdamW.h"
 #include "engine/train/RunSetup.h"
 #include "engine/train/TrainingState.h"
-#include "runs/RunFolder.h"
+#include "runs/RunWriter.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -26,6 +26,9 @@ void checkRoomForCheckpoint(const RunSetup& setup, const std::filesystem::path& 
 /// Writes the checkpoint whole or not at all. `predictions`, if not empty, is a file to move into it.
 void writeCheckpoint(const std::filesystem::path& folder, const RunSetup& setup, const Dataset& dataset,
                      const AdamW& optimizer, const TrainingState& state, const std::filesystem::path& predictions);
+
+/// The checkpoint that a resumed run carries on from. Empty if there is none.
+std::filesystem::path checkpointToResume(RunWriter& writer, const Job& job);
 
 std::filesystem::path optimizerFile(const std::filesystem::path& checkpoint);
 std::filesystem::path adaptersFile(const std::filesystem::path& checkpoint);

@@ -279,8 +279,7 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
     const auto writer = RunWriter::reopen(folder);
     const Dataset dataset = thawIndex(folder.indexFile(), options);
 
-    const std::vector<Checkpoint> checkpoints = folder.checkpoints();
-    const fs::path last = checkpoints.empty() ? fs::path() : checkpoints.back().folder;
+    const fs::path last = checkpointToResume(*writer, job);
     const RunSetup setup = last.empty() ? firstSetup(options, dataset.profile(), launch, job)
                                         : checkpointSetup(last, options, dataset, launch, job);
     TrainingState state = last.empty() ? TrainingState{} : readTrainingState(stateFile(last));
