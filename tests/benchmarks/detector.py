@@ -128,7 +128,7 @@ def matches(events: list[Event], detections: list[Event]) -> int:
 
 
 def report(name: str, events: list[Event], detections: list[Event]) -> bool:
-    """Prints a row of docs/try-and-export.md, and says whether it reaches the target."""
+    """Prints a row of docs/benchmarks.md, and says whether it reaches the target."""
     hits = matches(events, detections)
     precision, recall = hits / max(len(detections), 1), hits / len(events)
     print(f"| {name} | {len(events)} | {len(detections)} | {hits} | {precision:.2f} | {recall:.2f} |")

@@ -2,7 +2,7 @@
 """Holds the forecast and the budget to the system's own figures: `memory.py DATA [GROUP...] [--device D]`.
 
 DATA holds the sets that the cases name. Each case is planned, then run on random weights, and gives a row of
-docs/benchmarks.md. The groups are `jobs`, `text-jobs` and `image-jobs`, the reference jobs; `tuned`, `text` and
+docs/forecast-runs.md. The groups are `jobs`, `text-jobs` and `image-jobs`, the reference jobs; `tuned`, `text` and
 `image`, on which the forecast was developed; and `unseen`, `text-unseen` and `image-unseen`, on which it was not. `gpu`
 has mixed precision and batches to fill a card, and `gpu-jobs` runs that are long enough to time on one; on a GPU a row
 gives VRAM and then RAM. It exits with 1 if a run fails or passes its budget.
