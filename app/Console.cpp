@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
-#include <cstdio>
 
 using namespace std::chrono_literals;
 
@@ -18,11 +17,6 @@ namespace {
 
 constexpr std::string_view EraseLine = "\r\x1b[K";
 constexpr int BarColumns = 20;
-
-bool writeTo(std::FILE* stream, std::string_view text)
-{
-    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-}
 
 std::string barOf(double share)
 {
@@ -51,11 +45,17 @@ Console::~Console()
     clearStatus();
 }
 
+void Console::setMuted(bool muted)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_muted = muted;
+}
+
 void Console::print(std::string_view line)
 {
     const std::scoped_lock lock(m_mutex);
     clearStatus();
-    if (!writeTo(stdout, fmt::format("{}\n", line))) {
+    if (!write(stdout, fmt::format("{}\n", line))) {
         throw failure("Cannot write to standard output: {}.", std::generic_category().message(errno));
     }
 }
@@ -64,7 +64,7 @@ void Console::tell(std::string_view line)
 {
     const std::scoped_lock lock(m_mutex);
     clearStatus();
-    writeTo(stderr, fmt::format("{}\n", line));
+    write(stderr, fmt::format("{}\n", line));
 }
 
 void Console::tell(const Notice& notice)
@@ -90,13 +90,13 @@ void Console::showStatus(std::string_view text, double share, bool milestone)
     }
     m_lastStatus = now;
     if (!m_onTerminal) {
-        writeTo(stderr, fmt::format("{}\n", text));
+        write(stderr, fmt::format("{}\n", text));
         return;
     }
     // A line that wraps could not be redrawn, so the bar goes first, and then the end of the text.
     const int columns = std::max(terminalColumns() - 1, 1);
     const bool withBar = share >= 0 && std::ssize(text) + BarColumns + 3 <= columns;
-    writeTo(stderr, fmt::format("{}{}{:.{}}", EraseLine, withBar ? barOf(share) : "", text, columns));
+    write(stderr, fmt::format("{}{}{:.{}}", EraseLine, withBar ? barOf(share) : "", text, columns));
     m_statusShown = true;
 }
 
@@ -114,11 +114,28 @@ void Console::showProgress(const Progress& progress)
     }
 }
 
+bool Console::write(std::FILE* stream, std::string_view text) const
+{
+    return m_muted || (std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0);
+}
+
 void Console::clearStatus()
 {
     if (std::exchange(m_statusShown, false)) {
-        writeTo(stderr, EraseLine);
+        write(stderr, EraseLine);
     }
+}
+
+Error asError(const std::exception& exception)
+{
+    const auto* error = dynamic_cast<const Error*>(&exception);
+    return error != nullptr ? *error : failure("{}", exception.what());
+}
+
+int report(const Error& error, Console& console)
+{
+    console.tell(fmt::format("{}{}", error.kind() == ErrorKind::Stopped ? "" : "Error: ", error.what()));
+    return static_cast<int>(error.kind());
 }
 
 std::string formatFields(const Fields& fields, int indent)

@@ -4,6 +4,7 @@
 #include "core/Scores.h"
 
 #include <chrono>
+#include <cstdio>
 #include <filesystem>
 #include <mutex>
 #include <string>
@@ -21,6 +22,9 @@ public:
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
 
+    /// While it is, nothing is written.
+    void setMuted(bool muted);
+
     /// Writes a line of results. Throws if it cannot, since that result is then lost.
     void print(std::string_view line);
     /// Writes a line to standard error. Never throws: a run outlives its terminal.
@@ -33,13 +37,19 @@ public:
     void showProgress(const Progress& progress);
 
 private:
+    bool write(std::FILE* stream, std::string_view text) const;
     void clearStatus();
 
     std::mutex m_mutex;
     bool m_onTerminal;
+    bool m_muted = false;
     bool m_statusShown = false;
     std::chrono::steady_clock::time_point m_lastStatus;
 };
+
+Error asError(const std::exception& exception);
+/// Tells why the program ends, and gives its exit code.
+int report(const Error& error, Console& console);
 
 using Fields = std::vector<std::pair<std::string, std::string>>;
 

@@ -1,4 +1,5 @@
 #include "app/CommandLine.h"
+#include "app/Ranks.h"
 #include "app/Window.h"
 #include "core/HubAddress.h"
 #include "core/Resources.h"
@@ -45,7 +46,8 @@ std::string overview(const std::vector<Command>& commands)
                        listOf(commands));
 }
 
-int runCommand(const Command& command, std::span<const std::string> words, Console& console)
+int runOnTeam(const Command& command, std::span<const std::string> words, Console& console,
+              const std::shared_ptr<Team>& team)
 {
     const std::optional<Arguments> arguments = parseArguments(command, words, console);
     if (!arguments) {
@@ -56,11 +58,17 @@ int runCommand(const Command& command, std::span<const std::string> words, Conso
         stop.request_stop();
         console.tell("Stopping. Press Ctrl-C again to quit at once.");
     });
-    const std::unique_ptr<Engine> engine = makeTorchEngine();
+    const std::unique_ptr<Engine> engine = makeTorchEngine(team);
     const Job job{.stop = stop.get_token(),
                   .onProgress = [&console](const Progress& progress) { console.showProgress(progress); },
                   .onNotice = [&console](const Notice& notice) { console.tell(notice); }};
     return command.run(*arguments, {.engine = *engine, .console = console, .job = job});
+}
+
+int runCommand(const Command& command, std::span<const std::string> words, Console& console)
+{
+    return runOnRanks(command.name, console,
+                      [&](const std::shared_ptr<Team>& team) { return runOnTeam(command, words, console, team); });
 }
 
 int runAction(const Command& command, std::span<const std::string> words, Console& console)
@@ -147,11 +155,7 @@ int main(int argc, char** argv)
     Console console;
     try {
         return dispatch(argc, argv, console);
-    } catch (const Error& error) {
-        console.tell(fmt::format("{}{}", error.kind() == ErrorKind::Stopped ? "" : "Error: ", error.what()));
-        return static_cast<int>(error.kind());
-    } catch (const std::exception& error) {
-        console.tell(fmt::format("Error: {}", error.what()));
-        return static_cast<int>(ErrorKind::Failed);
+    } catch (const std::exception& exception) {
+        return report(asError(exception), console);
     }
 }

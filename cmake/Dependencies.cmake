@@ -5,6 +5,8 @@ find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ICU REQUIRED COMPONENTS uc)
+set(MPI_CXX_SKIP_MPICXX ON) # only its C interface is used
+find_package(MPI 3 QUIET COMPONENTS CXX)
 
 # Makes the imported target `target` from one header and one library. If they are missing, that is an error unless
 # OPTIONAL is given.

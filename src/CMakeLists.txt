@@ -2,7 +2,7 @@ set(standard_headers <algorithm> <chrono> <filesystem> <functional> <map> <memor
     <stop_token> <string> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp>)
 
 # Everything that needs neither Qt nor libtorch. tools/check-includes.sh keeps its folders in layers.
-headroom_sources(base_sources core system formats hub audio image text data metrics runs)
+headroom_sources(base_sources core system cluster formats hub audio image text data metrics runs)
 add_library(headroom_base STATIC ${base_sources})
 target_include_directories(headroom_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(headroom_base PRIVATE HEADROOM_VERSION="${PROJECT_VERSION}")
@@ -13,12 +13,12 @@ headroom_precompile(headroom_base ${standard_headers})
 headroom_embed(headroom_base presets models)
 target_compile_options(headroom_base PRIVATE $<$<BOOL:${HEADROOM_FUZZERS}>:-fsanitize=fuzzer-no-link>)
 
-# A module that system/Module.h loads on demand, from modules/`name`. Without its libraries, Headroom is built with no
-# means to read `formats`.
-function(headroom_module name formats)
+# A module that system/Module.h loads on demand, from modules/`name`. Without its libraries it is left out, and `loss`
+# says what follows.
+function(headroom_module name loss)
     foreach(library ${ARGN})
         if(NOT TARGET ${library})
-            message(WARNING "${library} was not found, so the ${name} module is left out: ${formats} cannot be read.")
+            message(WARNING "${library} was not found, so the ${name} module is left out: ${loss}.")
             return()
         endif()
     endforeach()
@@ -35,8 +35,10 @@ function(headroom_module name formats)
     add_dependencies(headroom_base ${name}_module)
 endfunction()
 
-headroom_module(ffmpeg "M4A, AAC, WebM and other sound that libsndfile refuses" AvFormat AvCodec AvUtil)
-headroom_module(parquet "Parquet files and Hub data sets" Parquet Arrow)
+headroom_module(ffmpeg "M4A, AAC, WebM and other sound that libsndfile refuses cannot be read"
+    AvFormat AvCodec AvUtil)
+headroom_module(parquet "Parquet files and Hub data sets cannot be read" Parquet Arrow)
+headroom_module(mpi "a run cannot be spread over ranks" MPI::MPI_CXX)
 
 headroom_sources(engine_sources engine)
 add_library(headroom_engine STATIC ${engine_sources})

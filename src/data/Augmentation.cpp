@@ -34,7 +34,7 @@ Run drawRun(std::int64_t length, double share, Random& random)
 
 /// Spectrograms are all of one size, and are averaged. Waveforms add up as unrelated sounds do, so their blend is
 /// scaled back to the level that they had, and is as long as the longer.
-void blend(Features& features, const Features& partner, float share)
+void blendFeatures(Features& features, const Features& partner, float share)
 {
     const float level = features.width == 1 ? 1 / std::hypot(share, 1 - share) : 1;
     features.frames = std::max(features.frames, partner.frames);
@@ -107,21 +107,34 @@ void shiftInTime(Features& features, std::int64_t filled, std::int64_t maxFrames
     std::ranges::rotate(features.values, features.values.begin() + (newFirst * features.width));
 }
 
+std::vector<Blend> drawBlends(std::int64_t examples, double alpha, Random random)
+{
+    std::vector<Blend> blends;
+    for (std::int64_t place = 0; place < examples && alpha > 0 && examples > 1; ++place) {
+        const std::int64_t partner = (place + 1 + random.below(examples - 1)) % examples;
+        const double draw = random.beta(alpha);
+        blends.push_back({.partner = partner, .share = static_cast<float>(std::min(draw, 1 - draw))});
+    }
+    return blends;
+}
+
+void blend(PreparedExample& example, const PreparedExample& partner, float share)
+{
+    example.target.partnerLabel = partner.target.label;
+    example.target.partnerOtherLabels = partner.target.otherLabels;
+    example.target.partnerShare = share;
+    blendFeatures(example.input, partner.input, share);
+}
+
 void mixUp(std::span<PreparedExample> examples, double alpha, Random random)
 {
-    const std::int64_t count = std::ssize(examples);
-    if (alpha <= 0 || count < 2) {
+    const std::vector<Blend> blends = drawBlends(std::ssize(examples), alpha, random);
+    if (blends.empty()) {
         return;
     }
     const std::vector<PreparedExample> originals(examples.begin(), examples.end());
-    for (std::int64_t place = 0; place < count; ++place) {
-        const PreparedExample& partner = originals[(place + 1 + random.below(count - 1)) % count];
-        const double draw = random.beta(alpha);
-        PreparedExample& example = examples[place];
-        example.target.partnerLabel = partner.target.label;
-        example.target.partnerOtherLabels = partner.target.otherLabels;
-        example.target.partnerShare = static_cast<float>(std::min(draw, 1 - draw));
-        blend(example.input, partner.input, example.target.partnerShare);
+    for (std::size_t place = 0; place < blends.size(); ++place) {
+        blend(examples[place], originals[blends[place].partner], blends[place].share);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace headroom {
 
@@ -24,7 +25,17 @@ void maskSpectrogram(Features& features, std::int64_t filled, double share, Rand
 /// later and stays in one piece, and a waveform grows to hold it. Otherwise what leaves one end comes in at the other.
 void shiftInTime(Features& features, std::int64_t filled, std::int64_t maxFrames, double share, Random random);
 
-/// Mixup: blends each example with another of the batch, by the smaller part of a draw from Beta(alpha, alpha).
+/// What mixup blends one example with.
+struct Blend {
+    std::int64_t partner = 0; ///< its place in the batch
+    float share = 0;
+};
+
+/// For each of a batch's examples, another, and the smaller part of a draw from Beta(alpha, alpha). None if there is
+/// nothing to blend.
+std::vector<Blend> drawBlends(std::int64_t examples, double alpha, Random random);
+void blend(PreparedExample& example, const PreparedExample& partner, float share);
+/// Mixup: blends a whole batch as drawBlends() says.
 void mixUp(std::span<PreparedExample> examples, double alpha, Random random);
 
 } // namespace headroom

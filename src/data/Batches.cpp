@@ -138,6 +138,7 @@ struct BatchLoader::State {
     Sampler::Settings order;
     ExampleMaker maker;
     bool generates;
+    Share share;
     std::atomic<bool> streamed = false;
 
     /// `make` is given each row's place.
@@ -157,10 +158,25 @@ struct BatchLoader::State {
 
     Batch trainingBatch(std::span<const std::int64_t> rows, std::int64_t step, const std::stop_token& stop) const
     {
-        Batch batch =
-            batchOf(rows, stop, [&](std::int64_t place) { return maker.forTraining(rows[place], step, place); });
-        mixUp(batch.examples, maker.mixupAlpha(), Random(order.seed, Stream::Mixup, {step}));
-        return counted(std::move(batch));
+        const auto make = [&](std::int64_t place) { return maker.forTraining(rows[place], step, place); };
+        const Random random(order.seed, Stream::Mixup, {step});
+        if (share.ranks == 1) {
+            Batch batch = batchOf(rows, stop, make);
+            mixUp(batch.examples, maker.mixupAlpha(), random);
+            return counted(std::move(batch));
+        }
+        // A partner is most likely another rank's, so it is made again here.
+        const std::vector<Blend> blends = drawBlends(std::ssize(rows), maker.mixupAlpha(), random);
+        return batchOf(share.of(rows), stop, [&, first = share.first(std::ssize(rows))](std::int64_t ownPlace) {
+            PreparedExample example = make(first + ownPlace);
+            if (!blends.empty()) {
+                const Blend& drawn = blends[first + ownPlace];
+                Batch partners; // one that cannot be read is for its own rank to name
+                readOrSkip(partners, dataset->entries[rows[drawn.partner]],
+                           [&] { blend(example, make(drawn.partner), drawn.share); });
+            }
+            return example;
+        });
     }
 
     std::unique_ptr<BatchStream> windowsOf(std::vector<std::int64_t> rows, std::int64_t batchSize,
@@ -192,13 +208,14 @@ struct BatchLoader::State {
 };
 
 BatchLoader::BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options,
-                         const TextRecipe& text, const ImageRecipe& image)
+                         const TextRecipe& text, const ImageRecipe& image, Share share)
     : m_state(new State{.dataset = &dataset,
                         .order = {.seed = static_cast<std::uint64_t>(options.integer("seed")),
                                   .batchSize = options.integer("batch_size"),
                                   .shuffle = options.flag("shuffle")},
                         .maker = ExampleMaker(dataset, recipe, text, image, options),
-                        .generates = infoOf(dataset.task).writes() && !usesCtc(text)})
+                        .generates = infoOf(dataset.task).writes() && !usesCtc(text),
+                        .share = share})
 {
 }
 
@@ -225,7 +242,8 @@ std::unique_ptr<BatchStream> BatchLoader::evaluation(std::int64_t batchSize, con
     // Scoring or predicting makes one pass, and would fill the cache for nothing.
     const auto reuse = m_state->streamed.exchange(true) ? ClipReader::Reuse::Likely : ClipReader::Reuse::Unlikely;
     const Dataset& dataset = *m_state->dataset;
-    std::vector<std::int64_t> rows = dataset.rowsOf(Split::Validation);
+    Rows rows;
+    std::ranges::copy(m_state->share.of(dataset.rowsOf(Split::Validation)), std::back_inserter(rows));
     if (dataset.task == TaskKind::AudioClassification) {
         return m_state->windowsOf(std::move(rows), batchSize, reuse, prefetch);
     }

@@ -3,6 +3,7 @@
 #include "audio/Features.h"
 #include "core/InputRecipe.h"
 #include "core/Options.h"
+#include "core/Share.h"
 #include "data/Dataset.h"
 #include "image/Image.h"
 
@@ -90,9 +91,10 @@ public:
 /// Turns a data set into batches for one recipe. It must outlive its streams, and the data set must outlive it.
 class BatchLoader {
 public:
-    /// Reads `seed`, `batch_size`, `shuffle`, `channel`, `method` and the augmentation options.
+    /// Reads `seed`, `batch_size`, `shuffle`, `channel`, `method` and the augmentation options. Its streams hold
+    /// `share` of each training batch, and of the Validation rows.
     BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, const Options& options, const TextRecipe& text = {},
-                const ImageRecipe& image = {});
+                const ImageRecipe& image = {}, Share share = {});
     ~BatchLoader();
     BatchLoader(const BatchLoader&) = delete;
     BatchLoader& operator=(const BatchLoader&) = delete;

@@ -31,13 +31,13 @@ EngineInfo startLibtorch()
             .cpuHasFp16 = processorHasFp16()};
 }
 
-c10::Device chooseDevice(const Options& options, const EngineInfo& info)
+c10::Device chooseDevice(const Options& options, const EngineInfo& info, const Seat& seat)
 {
     const std::string name = options.text("device");
     if (name == "cpu" || ((name.empty() || name == "auto") && info.cudaDevices == 0)) {
         return at::kCPU;
     }
-    int index = 0;
+    int index = seat.placeOnMachine % std::max(info.cudaDevices, 1); // a launcher may show each rank only its own
     constexpr std::string_view Numbered = "cuda:";
     if (name.starts_with(Numbered)) {
         const char* end = name.data() + name.size();

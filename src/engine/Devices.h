@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Engine.h"
+#include "core/Share.h"
 
 #include <c10/core/Device.h>
 #include <c10/core/ScalarType.h>
@@ -14,8 +15,9 @@ namespace headroom {
 /// Before any other use of libtorch, on the worker thread. Creates no CUDA context.
 EngineInfo startLibtorch();
 
-/// What the `device` option comes to. Throws BadInput if this build or machine has no such device. From any thread.
-c10::Device chooseDevice(const Options& options, const EngineInfo& info);
+/// What the `device` option comes to. Unless it gives a number, a machine's ranks take its GPUs in turn. Throws
+/// BadInput if this build or machine has no such device. From any thread.
+c10::Device chooseDevice(const Options& options, const EngineInfo& info, const Seat& seat = {});
 
 /// Whether the device computes in fp16 or bf16 in hardware. From any thread, as is the next.
 bool isFastIn(c10::ScalarType precision, c10::Device device, const EngineInfo& info);

@@ -7,6 +7,7 @@
 #include "engine/TrainedModel.h"
 #include "engine/model/ImageProcessor.h"
 #include "engine/train/Evaluate.h"
+#include "engine/train/Replicas.h"
 #include "runs/RunFolder.h"
 
 #include <fmt/ranges.h>
@@ -114,8 +115,12 @@ void adoptClasses(Dataset& dataset, const TrainedModel& trained)
 
 Evaluation evaluateModel(const Options& options, Forecaster& forecaster, const Site& site, const Job& job)
 {
-    TrainedModel trained(options, site.engine, job);
+    Team& team = *site.team;
+    team.letLeaderGoFirst();
+    TrainedModel trained(options, site, job);
     Dataset dataset = openDataset(dataOptions(options, trained), DataUse::Evaluation, job);
+    team.letOthersFollow();
+    requireOwnGpu(team, trained.device);
     if (const std::optional<Notice> unheard = unheardCalls(dataset.profile(), trained.model->recipe())) {
         job.notify(*unheard);
     }
@@ -128,24 +133,29 @@ Evaluation evaluateModel(const Options& options, Forecaster& forecaster, const S
     dataset.problems.clear();
     trained.load(dataset, TextSetup::Use::Scoring, forecaster, site, job);
     announceProblems(dataset, job); // the clips that it left out
+    requireSameJob(team, trained.options, dataset, trained.model->parameters());
+    adoptLeadersWeights(team, trained.model->parameters());
 
     const std::unique_ptr<Task> task =
         trained.task().classifies
             ? trained.classification()
             : makeTask(*trained.model, trained.request, std::vector<std::int64_t>(trained.classes.size(), 1));
     const BatchLoader loader = trained.loaderOf(dataset);
-    const auto scorer = task->scorer({});
-    const auto score = [&](const Batch& next, const Progress& progress) {
+    const auto add = [&](Scorer& scorer, Examples examples, const Progress& progress) {
         job.throwIfStopped();
         job.report(progress);
-        for (const Problem& skipped : next.skipped) {
-            job.notify({.severity = Severity::Warning, .title = "Skipped " + skipped.item, .detail = skipped.message});
-        }
-        if (!next.examples.empty()) {
-            scorer->add(next.examples);
+        if (!examples.empty()) {
+            scorer.add(examples);
         }
     };
-    Evaluation evaluation = evaluateAll(dataset, *loader.evaluation(trained.sizes.evalBatch), *scorer, score);
+    const auto name = [&](const std::vector<Problem>& skipped) {
+        for (const Problem& each : skipped) {
+            job.notify({.severity = Severity::Warning, .title = "Skipped " + each.item, .detail = each.message});
+        }
+    };
+    Evaluation evaluation =
+        evaluateAll({.dataset = dataset, .task = *task, .team = team, .add = add, .onSkipped = name},
+                    *loader.evaluation(trained.sizes.evalBatch));
     evaluation.splitMethod = dataset.splitMethod;
     if (const std::optional<Notice> cutOff = noticeOfCutOffs(evaluation, trained.text.generation.maxTokens)) {
         job.notify(*cutOff);

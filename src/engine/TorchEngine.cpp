@@ -16,8 +16,9 @@ namespace {
 
 class TorchEngine final : public Engine {
 public:
-    TorchEngine()
-        : m_info(m_worker.post(startLibtorch))
+    explicit TorchEngine(std::shared_ptr<Team> team)
+        : m_team(std::move(team))
+        , m_info(m_worker.post(startLibtorch))
     {
     }
 
@@ -27,7 +28,7 @@ public:
     {
         const RunSetup setup(options, data,
                              findModel(modelOf(withTask(options, data.task)), ModelFiles::Config, job, data.task),
-                             info(), job);
+                             info(), job, RunSetup::Stage::New, m_team->seat());
         try {
             return setup.outline(m_forecaster.forRun(setup, runSite(), offers, job));
         } catch (const std::exception& exception) {
@@ -50,7 +51,8 @@ public:
 
     Evaluation evaluate(const Options& options, const Job& job) override
     {
-        return onWorker(job, [&] { return evaluateModel(options, m_forecaster, {.engine = info()}, job); });
+        return onWorker(job,
+                        [&] { return evaluateModel(options, m_forecaster, {.engine = info(), .team = m_team}, job); });
     }
 
     void predict(const Options& options, const PredictionInputs& inputs,
@@ -67,7 +69,7 @@ private:
             m_cpuPace = m_worker.post(measureCpuPace).get();
             m_worker.post(releaseCachedMemory).wait();
         });
-        return {.engine = info(), .cpuPace = m_cpuPace};
+        return {.engine = info(), .cpuPace = m_cpuPace, .team = m_team};
     }
 
     Launch launch(RunControl& control, const Job& job) const
@@ -100,6 +102,7 @@ private:
         }
     }
 
+    std::shared_ptr<Team> m_team;
     mutable Forecaster m_forecaster;
     mutable Worker m_worker;
     std::shared_future<EngineInfo> m_info;
@@ -111,9 +114,14 @@ private:
 
 std::unique_ptr<Engine> makeTorchEngine()
 {
+    return makeTorchEngine(std::make_shared<Team>());
+}
+
+std::unique_ptr<Engine> makeTorchEngine(std::shared_ptr<Team> team)
+{
     boundHiddenCaches();
     numberGpusByBus();
-    return std::make_unique<TorchEngine>();
+    return std::make_unique<TorchEngine>(std::move(team));
 }
 
 } // namespace headroom

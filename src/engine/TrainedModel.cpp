@@ -80,8 +80,9 @@ LabelRules rulesFor(const ModelSource& source, const std::vector<std::string>& c
 
 } // namespace
 
-TrainedModel::TrainedModel(const Options& chosen, const EngineInfo& engine, const Job& job)
-    : device(chooseDevice(chosen, engine))
+TrainedModel::TrainedModel(const Options& chosen, const Site& site, const Job& job)
+    : share(site.team->seat().share)
+    , device(chooseDevice(chosen, site.engine, site.team->seat()))
     , source(trainedSource(chosen, job))
     , options(optionsFor(source, chosen))
     , classes(classesOf(source))

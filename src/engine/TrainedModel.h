@@ -16,7 +16,7 @@ namespace headroom {
 /// A trained model, for `evaluate` and `predict`. On the worker thread.
 struct TrainedModel {
     /// Finds `model` and reads its config. Throws BadInput unless it has been trained for its task.
-    TrainedModel(const Options& chosen, const EngineInfo& engine, const Job& job);
+    TrainedModel(const Options& chosen, const Site& site, const Job& job);
 
     /// Reads its tokenizer and weights, and holds it to its budget on the data's Validation rows. Those that it cannot
     /// be scored on are taken out of them. Throws OverBudget if it does not fit.
@@ -28,9 +28,10 @@ struct TrainedModel {
     /// The data set must outlive it.
     BatchLoader loaderOf(const Dataset& dataset) const
     {
-        return {dataset, model->recipe(), options, text.recipe, model->imageRecipe()};
+        return {dataset, model->recipe(), options, text.recipe, model->imageRecipe(), share};
     }
 
+    Share share; ///< of the Validation rows, for this rank
     c10::Device device;
     ModelSource source;
     Options options; ///< those chosen, over the channel and the scoring that the model was trained with

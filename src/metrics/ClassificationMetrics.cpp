@@ -12,16 +12,6 @@ struct ClassificationMetrics::State {
     ConfusionMatrix confusion;
     PredictionWriter writer;
     std::optional<PredictionReader> reader; ///< once the file is complete
-
-    void write(const ScoredExample& prediction)
-    {
-        if (reader) {
-            throw std::logic_error("An example was added to an evaluation that is complete.");
-        }
-        writer.add(prediction);
-    }
-
-    const PredictionReader& complete() { return reader ? *reader : reader.emplace(writer.finish()); }
 };
 
 ClassificationMetrics::ClassificationMetrics(int classes, const std::filesystem::path& predictions)
@@ -33,21 +23,29 @@ ClassificationMetrics::~ClassificationMetrics() = default;
 
 void ClassificationMetrics::add(std::int64_t row, int label, std::span<const float> probabilities)
 {
+    if (m_state->reader) {
+        throw std::logic_error("An example was added to an evaluation that is complete.");
+    }
     const ScoredExample prediction{.row = row, .label = label, .probabilities = probabilities};
-    m_state->write(prediction);
+    m_state->writer.add(prediction);
     m_state->confusion.add(label, prediction.predicted());
 }
 
-void ClassificationMetrics::merge(ClassificationMetrics& other)
+void ClassificationMetrics::merge(const PredictionReader& part)
 {
-    other.m_state->complete().forEach([this](const ScoredExample& prediction) { m_state->write(prediction); });
-    m_state->confusion.merge(other.m_state->confusion);
+    part.forEach([this](const ScoredExample& each) { add(each.row, each.label, each.probabilities); });
+}
+
+const PredictionReader& ClassificationMetrics::finish()
+{
+    std::optional<PredictionReader>& reader = m_state->reader;
+    return reader ? *reader : reader.emplace(m_state->writer.finish());
 }
 
 Scores ClassificationMetrics::result()
 {
     // With two classes the area is that of class 1; with more, the mean of each class in the truth against the rest.
-    const std::vector<ClassRanking> rankings = rankClasses(m_state->complete());
+    const std::vector<ClassRanking> rankings = rankClasses(finish());
     Scores scores = scoresOf(m_state->confusion.macro());
     scores["accuracy"] = m_state->confusion.accuracy();
     scores["roc_auc"] = rankings.size() == 2 ? rankings[1].rocAuc : meanOf(rankings, &ClassRanking::rocAuc);

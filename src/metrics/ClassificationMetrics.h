@@ -9,6 +9,8 @@
 
 namespace headroom {
 
+class PredictionReader;
+
 /// Adds up accuracy and macro precision, recall and F1 as counts. Each example's probabilities go to a file, from which
 /// the exact ROC AUC is read, so that memory does not grow with examples times classes.
 /// The figures are scikit-learn's.
@@ -22,10 +24,12 @@ public:
 
     /// `row` is the example's place in the data set's index.
     void add(std::int64_t row, int label, std::span<const float> probabilities);
-    /// Adds the examples of another part of the same evaluation, and completes that part's file.
-    void merge(ClassificationMetrics& other);
+    /// Adds the examples of another part of the same evaluation.
+    void merge(const PredictionReader& part);
 
-    /// accuracy, precision, recall, f1 and roc_auc. Completes the file, so nothing can be added after it.
+    /// Completes the file, so nothing can be added after it.
+    const PredictionReader& finish();
+    /// accuracy, precision, recall, f1 and roc_auc. It finishes.
     Scores result();
 
 private:

@@ -90,6 +90,15 @@ void MaskWriter::add(const ScoredImage& image, const Mask& truth, const Mask& pr
     ++m_records;
 }
 
+void MaskWriter::add(const MaskReader& part)
+{
+    constexpr std::int64_t Block = std::int64_t{1} << 20;
+    for (std::int64_t offset = BytesOf<Header>; offset < part.m_recordsEnd; offset += Block) {
+        m_file.append(valuesAt<std::byte>(part.m_file, offset, std::min(Block, part.m_recordsEnd - offset)));
+    }
+    m_records += part.size();
+}
+
 void MaskWriter::finish(const ConfusionMatrix& matrix)
 {
     Footer footer{.records = m_records};

@@ -51,11 +51,15 @@ struct PixelCell {
     bool operator==(const PixelCell&) const = default;
 };
 
+class MaskReader;
+
 class MaskWriter {
 public:
     MaskWriter(const std::filesystem::path& file, int classes);
 
     void add(const ScoredImage& image, const Mask& truth, const Mask& predicted);
+    /// Copies the records of another file of as many classes.
+    void add(const MaskReader& part);
     /// Returns once all is on the disk.
     void finish(const ConfusionMatrix& matrix);
 
@@ -82,6 +86,7 @@ public:
     std::vector<PixelCell> cells() const;
 
 private:
+    friend class MaskWriter;
     struct Record;
 
     Record recordAt(std::int64_t offset) const;

@@ -10,6 +10,14 @@ struct SegmentationMetrics::State {
     std::optional<MaskWriter> writer;
     double sumOfOwnIous = 0;
     std::int64_t scoredImages = 0;
+
+    void addOwnIou(std::optional<double> iou)
+    {
+        if (iou) {
+            sumOfOwnIous += *iou;
+            ++scoredImages;
+        }
+    }
 };
 
 SegmentationMetrics::SegmentationMetrics(int classes, const std::filesystem::path& predictions)
@@ -34,10 +42,19 @@ void SegmentationMetrics::add(std::int64_t row, std::string_view id, const Mask&
             predicted);
     }
     state.matrix.merge(own);
-    if (iou) {
-        state.sumOfOwnIous += *iou;
-        ++state.scoredImages;
+    state.addOwnIou(iou);
+}
+
+void SegmentationMetrics::merge(const MaskReader& part)
+{
+    State& state = *m_state;
+    if (state.writer) {
+        state.writer->add(part);
     }
+    for (const PixelCell& cell : part.cells()) {
+        state.matrix.add(cell.truth, cell.predicted, cell.pixels);
+    }
+    part.forEach([&](const ScoredImage& image) { state.addOwnIou(image.meanIou); });
 }
 
 Scores SegmentationMetrics::result()

@@ -12,6 +12,8 @@
 
 namespace headroom {
 
+class MaskReader;
+
 /// Adds up one confusion matrix of pixels, and the mean of each image's own IoU. It keeps no image.
 class SegmentationMetrics {
 public:
@@ -23,6 +25,8 @@ public:
 
     /// `row` is the image's place in the data set's index. The masks are of one size.
     void add(std::int64_t row, std::string_view id, const Mask& truth, const Mask& predicted);
+    /// Adds the images of another part of the same evaluation.
+    void merge(const MaskReader& part);
 
     /// mean_iou, mean_iou_per_image and accuracy, which is of pixels. Completes the file.
     Scores result();

@@ -6,9 +6,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <ctime>
-#include <vector>
 
 namespace headroom {
 namespace {
@@ -21,9 +22,15 @@ bool hasFeature(unsigned bit)
     return __get_cpuid_count(7, 1, &eax, &ebx, &ecx, &edx) != 0 && ((eax >> bit) & 1U) != 0;
 }
 
+std::atomic<int>& coreSharers()
+{
+    static std::atomic<int> processes = 1;
+    return processes;
+}
+
 } // namespace
 
-int usableCores()
+std::vector<int> allowedProcessors()
 {
     // The process's mask, not this thread's, which OpenMP may have pinned to one core.
     cpu_set_t mask{};
@@ -35,7 +42,17 @@ int usableCores()
             processors.push_back(processor);
         }
     }
-    return coreLimit("/", processors);
+    return processors;
+}
+
+void divideCoresAmong(int processes)
+{
+    coreSharers() = processes;
+}
+
+int usableCores()
+{
+    return std::max(coreLimit("/", allowedProcessors()) / coreSharers(), 1);
 }
 
 double threadSeconds()

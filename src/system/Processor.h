@@ -1,6 +1,13 @@
 #pragma once
 
+#include <vector>
+
 namespace headroom {
+
+/// The logical processors in this process's affinity mask.
+std::vector<int> allowedProcessors();
+/// From now on, usableCores() is one of that many even parts, and at least 1.
+void divideCoresAmong(int processes);
 
 /// Cores that this process can really use: physical ones, within its affinity mask and its container's quota.
 int usableCores();

@@ -68,7 +68,8 @@ Capacity::Capacity(const Options& options, c10::Device device, int threads, cons
     const HostMemory host = site.ram();
     // A run in progress will have given its memory back by the time that this one starts.
     const std::int64_t held = tensorPool().outsideBytes() - heapTensorBytes() - preparedBytes();
-    const std::int64_t usable = std::min(host.availableBytes + residentBytes(), host.totalBytes);
+    const std::int64_t ownPart = host.availableBytes / site.team->seat().ranksOnMachine;
+    const std::int64_t usable = std::min(ownPart + residentBytes(), host.totalBytes);
     ram = {.totalBytes = host.totalBytes,
            .usableBytes = usable,
            .budgetBytes = budgetOf(options, "memory_budget", usable),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/Team.h"
 #include "core/Engine.h"
 #include "engine/forecast/Pace.h"
 #include "engine/memory/MemoryWatch.h"
@@ -27,6 +28,7 @@ struct Site {
     EngineInfo engine;
     std::optional<Pace> cpuPace; ///< from measureCpuPace(), if that has run
     RamProbe ram = hostMemory;
+    std::shared_ptr<Team> team = std::make_shared<Team>();
 };
 
 /// The machine as a run would find it now.

@@ -17,7 +17,8 @@ Forecast Forecaster::forRun(const RunSetup& setup, const Site& site, Offers offe
         if (offers == Offers::Always || (offers == Offers::IfRefused && !forecast.fits())) {
             forecast.offers = offersFor(setup, forecast, site.engine, [&](const Options& changes) {
                 job.throwIfStopped();
-                const RunSetup changed(setup.chosen.overriddenBy(changes), setup.data, setup.source, site.engine);
+                const RunSetup changed(setup.chosen.overriddenBy(changes), setup.data, setup.source, site.engine, {},
+                                       RunSetup::Stage::New, setup.seat);
                 const std::shared_ptr<Rehearsal> own = rehearsalOf(changed);
                 const Planner planner(changed, *own, machine);
                 const WorkSizes sizes = planner.choose();

@@ -206,6 +206,7 @@ double RunCosts::runSeconds(const WorkSizes& sizes, std::int64_t step) const
     const RunPlan& plan = m_setup.plan;
     const InputSizes& inputs = m_setup.inputs;
     const auto trainExamples = static_cast<double>(m_setup.data.trainExamples);
+    const double ownPart = 1.0 / m_setup.seat.share.ranks;
     const double epochs = static_cast<double>(plan.totalSteps - step) / static_cast<double>(plan.stepsPerEpoch);
     const auto evaluations =
         static_cast<double>(plan.evaluationsAfter(step) + (step == 0 && plan.evaluatesOnStart ? 1 : 0));
@@ -229,7 +230,7 @@ double RunCosts::runSeconds(const WorkSizes& sizes, std::int64_t step) const
     seconds = m_setup.device.is_cuda() ? std::max(seconds, preparing / Prefetch::suited(sizes.readsAhead).threads)
                                        : seconds + (preparing / sizes.threads);
     const auto moved = weightBytes(m_rehearsal.parameters()) + (plan.savesAfter(step) * m_setup.checkpointBytes());
-    return seconds + (static_cast<double>(moved) / DiskBytesASecond);
+    return (ownPart * seconds) + (static_cast<double>(moved) / DiskBytesASecond);
 }
 
 std::int64_t RunCosts::diskBytes(const WorkSizes& sizes) const

@@ -42,7 +42,7 @@ Dataset datasetOf(const PredictionInputs& inputs, const TaskInfo& task, const Jo
 void predictWithModel(const Options& options, const PredictionInputs& inputs, const PredictionReporter& report,
                       Forecaster& forecaster, const Site& site, const Job& job)
 {
-    TrainedModel trained(options, site.engine, job);
+    TrainedModel trained(options, site, job);
     checkRequest(trained, inputs);
     const TaskInfo& task = infoOf(trained.source.task);
     const PredictionReporter tell = [&](Prediction prediction) {

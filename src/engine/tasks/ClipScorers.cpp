@@ -41,8 +41,24 @@ public:
         return evaluation;
     }
 
+    Json finishPart() final
+    {
+        finishFile();
+        return {{"loss", m_lossSum}};
+    }
+
+    void merge(const Json& sums, const fs::path& predictions) final
+    {
+        const PredictionReader part(predictions);
+        countAll(part);
+        m_lossSum += sums.at("loss").get<double>();
+        m_clips += part.size();
+    }
+
 protected:
     virtual void count(const PreparedExample& example, std::span<const float> probabilities) = 0;
+    virtual void countAll(const PredictionReader& part) = 0;
+    virtual void finishFile() = 0;
     virtual Evaluation finish() = 0;
 
 private:
@@ -66,6 +82,8 @@ protected:
         m_metrics.add(example.row, example.target.label, probabilities);
     }
 
+    void countAll(const PredictionReader& part) override { m_metrics.merge(part); }
+    void finishFile() override { m_metrics.finish(); }
     Evaluation finish() override { return {.metrics = m_metrics.result()}; }
 
 private:
@@ -92,6 +110,13 @@ protected:
         m_writer.add(
             {.row = example.row, .label = example.target.label, .probabilities = probabilities, .truths = m_truths});
     }
+
+    void countAll(const PredictionReader& part) override
+    {
+        part.forEach([this](const ScoredExample& each) { m_writer.add(each); });
+    }
+
+    void finishFile() override { m_writer.finish(); }
 
     Evaluation finish() override
     {

@@ -2,6 +2,7 @@
 
 #include "engine/nn/Placement.h"
 #include "engine/tasks/Classification.h"
+#include "metrics/MaskFile.h"
 #include "metrics/SegmentationMetrics.h"
 
 #include <ATen/ATen.h>
@@ -87,6 +88,21 @@ public:
             evaluation.iouByClass.emplace_back("", scoreOf(evaluation.metrics, "loss") ? iou : std::nullopt);
         }
         return evaluation;
+    }
+
+    Json finishPart() override
+    {
+        m_metrics.result();
+        return {{"loss", m_lossSum}, {"pixels", m_pixels}};
+    }
+
+    void merge(const Json& sums, const std::filesystem::path& predictions) override
+    {
+        const MaskReader part(predictions);
+        m_metrics.merge(part);
+        m_examples += part.size();
+        m_lossSum += sums.at("loss").get<double>();
+        m_pixels += sums.at("pixels").get<std::int64_t>();
     }
 
 private:

@@ -29,6 +29,12 @@ public:
     virtual void add(Examples examples) = 0;
     /// Every metric is undefined if the model's outputs were not finite.
     virtual Evaluation result() = 0;
+
+    /// In place of result(), where it has scored one rank's part: completes its file, and gives the sums that the file
+    /// lacks.
+    virtual Json finishPart() = 0;
+    /// Counts such a part's examples as if they had been added here.
+    virtual void merge(const Json& sums, const std::filesystem::path& predictions) = 0;
 };
 
 /// With the loss among them, and all undefined if that is not finite.

@@ -1,6 +1,6 @@
 #include "engine/tasks/TextScorer.h"
 
-#include "metrics/OutputFile.h"
+#include "metrics/OutputReader.h"
 #include "metrics/TextMetrics.h"
 #include "text/Transcript.h"
 
@@ -27,7 +27,15 @@ public:
         m_lossCount += m_task.lossCount(examples);
         m_examples += std::ssize(examples);
         for (std::size_t index = 0; index < written.outputs.size(); ++index) {
-            count(examples[index], written.outputs[index]);
+            const PreparedExample& example = examples[index];
+            const Generated& generated = written.outputs[index];
+            count({.row = example.row,
+                   .id = example.id,
+                   .input = example.texts.input,
+                   .reference = example.texts.target,
+                   .output = m_task.textOf(generated),
+                   .hitLimit = generated.hitLimit});
+            m_tokens += std::ssize(generated.ids);
         }
     }
 
@@ -45,29 +53,39 @@ public:
         return {.examples = m_examples, .metrics = withLoss(std::move(scores), m_lossSum / m_lossCount)};
     }
 
-private:
-    void count(const PreparedExample& example, const Generated& generated)
+    Json finishPart() override
     {
-        const std::string& reference = example.texts.target;
-        const std::string output = m_task.textOf(generated);
+        if (m_file) {
+            m_file->finish();
+        }
+        return {{"loss", m_lossSum}, {"loss_count", m_lossCount}, {"examples", m_examples}, {"tokens", m_tokens}};
+    }
+
+    void merge(const Json& sums, const std::filesystem::path& predictions) override
+    {
+        OutputReader(predictions).forEach([this](const WrittenOutput& each, auto /*place*/) { count(each); });
+        m_lossSum += sums.at("loss").get<double>();
+        m_lossCount += sums.at("loss_count").get<double>();
+        m_examples += sums.at("examples").get<std::int64_t>();
+        m_tokens += sums.at("tokens").get<std::int64_t>();
+    }
+
+private:
+    void count(const WrittenOutput& written)
+    {
         if (m_scoring.transcribes) {
-            const std::string wanted = m_scoring.normalized ? normalizedTranscript(reference) : reference;
-            const std::string given = m_scoring.normalized ? normalizedTranscript(output) : output;
+            const std::string wanted =
+                m_scoring.normalized ? normalizedTranscript(written.reference) : written.reference;
+            const std::string given = m_scoring.normalized ? normalizedTranscript(written.output) : written.output;
             m_words.add(wanted, given);
             m_characters.add(wanted, given);
         } else {
-            m_bleu.add(reference, output);
-            m_chrf.add(reference, output);
+            m_bleu.add(written.reference, written.output);
+            m_chrf.add(written.reference, written.output);
         }
-        m_tokens += std::ssize(generated.ids);
-        m_cutOff += generated.hitLimit ? 1 : 0;
+        m_cutOff += written.hitLimit ? 1 : 0;
         if (m_file) {
-            m_file->add({.row = example.row,
-                         .id = example.id,
-                         .input = example.texts.input,
-                         .reference = reference,
-                         .output = output,
-                         .hitLimit = generated.hitLimit});
+            m_file->add(written);
         }
     }
 

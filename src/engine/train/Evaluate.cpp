@@ -1,7 +1,10 @@
 #include "engine/train/Evaluate.h"
 
 #include "core/Units.h"
+#include "engine/train/Replicas.h"
+#include "system/ScratchFile.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 
@@ -14,33 +17,58 @@ double workOf(const Dataset& dataset, std::int64_t row)
     return infoOf(dataset.task).reads() ? static_cast<double>(1 + dataset.entries[row].textBytes) : 1;
 }
 
-} // namespace
-
-Evaluation evaluateAll(const Dataset& dataset, BatchStream& batches, Scorer& scorer,
-                       const std::function<void(const Batch& batch, const Progress& progress)>& add)
+/// Returns the examples that a follower skipped, for the leader to name.
+std::vector<Problem> scoreShare(const Scoring& scoring, BatchStream& batches, Scorer& scorer)
 {
-    Progress progress{.activity = "Evaluating"};
+    const Dataset& dataset = scoring.dataset;
+    const Share share = scoring.team.seat().share;
+    const std::vector<std::int64_t> rows = dataset.rowsOf(Split::Validation);
+    Progress progress{.activity = "Evaluating", .total = std::ssize(rows)};
     double workLeft = 0;
-    for (const std::int64_t row : dataset.rowsOf(Split::Validation)) {
+    for (const std::int64_t row : share.of(rows)) {
         workLeft += workOf(dataset, row);
-        ++progress.total;
     }
-    add({}, progress); // the first batch may be long in coming
+    scoring.add(scorer, {}, progress); // the first batch may be long in coming
     double workDone = 0;
+    std::vector<Problem> unnamed;
     const auto started = std::chrono::steady_clock::now();
     while (const std::optional<Batch> batch = batches.next()) {
-        add(*batch, progress);
+        if (scoring.team.leads()) {
+            scoring.onSkipped(batch->skipped);
+        } else {
+            std::ranges::copy(batch->skipped, std::back_inserter(unnamed));
+        }
+        scoring.add(scorer, batch->examples, progress);
         for (const PreparedExample& example : batch->examples) {
             const double work = workOf(dataset, example.row) / static_cast<double>(example.windows);
             workDone += work;
             workLeft -= work;
-            progress.done += example.window + 1 == example.windows ? 1 : 0;
+            if (example.window + 1 == example.windows) { // the other ranks are taken to keep pace
+                progress.done = std::min(progress.done + share.ranks, progress.total);
+            }
         }
         if (workDone > 0) {
             const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
             progress.secondsLeft = taken.count() * std::max(workLeft, 0.0) / workDone;
         }
     }
+    return unnamed;
+}
+
+/// The leader counts each follower's results after its own, and so in the order that one rank would have.
+void mergeParts(Team& team, Scorer& scorer, const std::filesystem::path& part)
+{
+    const std::vector<Json> sums = team.meet("scores", team.leads() ? Json() : scorer.finishPart());
+    for (int rank = 1; rank < team.ranks(); ++rank) {
+        team.passFile(rank, part);
+        if (team.leads()) {
+            scorer.merge(sums[rank], part);
+        }
+    }
+}
+
+Evaluation resultOf(Scorer& scorer, const Dataset& dataset)
+{
     Evaluation evaluation = scorer.result();
     if (evaluation.examples == 0) {
         throw failure("None of the validation {}s could be read. {}", infoOf(dataset.task).noun,
@@ -48,6 +76,29 @@ Evaluation evaluateAll(const Dataset& dataset, BatchStream& batches, Scorer& sco
     }
     for (std::size_t label = 0; label < evaluation.iouByClass.size(); ++label) {
         evaluation.iouByClass[label].first = dataset.classes[label]; // a task knows them by number alone
+    }
+    return evaluation;
+}
+
+} // namespace
+
+Evaluation evaluateAll(const Scoring& scoring, BatchStream& batches)
+{
+    Team& team = scoring.team;
+    std::optional<ScratchFile> part; // a follower's results, on their way to the leader
+    if (!team.isAlone()) {
+        part.emplace();
+    }
+    const std::unique_ptr<Scorer> scorer =
+        scoring.task.scorer(part && !team.leads() ? part->path() : scoring.predictions);
+    scoring.onSkipped(addUpSkipped(team, scoreShare(scoring, batches, *scorer)));
+    if (part) {
+        mergeParts(team, *scorer, part->path());
+    }
+    Evaluation evaluation = team.leads() ? resultOf(*scorer, scoring.dataset) : Evaluation();
+    const Json metrics = team.fromLeader("metrics", toJson(evaluation.metrics));
+    if (!team.leads()) {
+        evaluation.metrics = scoresFromJson(metrics);
     }
     return evaluation;
 }

@@ -112,12 +112,30 @@ Forecast forecastOf(const RunSetup& setup, const Launch& launch, Offers offers, 
     return forecast;
 }
 
+/// The last forecast before a run loads. No rank loads until all have made theirs, so that those on one machine find
+/// the same memory free, and none loads for a run that another has no room for.
+Forecast agreedForecast(const RunSetup& setup, const Dataset& dataset, const Launch& launch, Offers offers,
+                        const Resumption& from = {})
+{
+    Team& team = *launch.site.team;
+    requireSameJob(team, setup.options, dataset, setup.model->parameters(), setup.precision);
+    requireOwnGpu(team, setup.device);
+    Forecast forecast = forecastOf(setup, launch, offers, from);
+    team.meet("plans");
+    return forecast;
+}
+
 /// Sets the run up on the model that it starts from, with its weights fetched.
 RunSetup firstSetup(const Options& options, const DataProfile& data, const Launch& launch, const Job& job)
 {
     const ModelFiles files = options.flag("from_scratch") ? ModelFiles::Config : ModelFiles::Weights;
-    return {options, data, findModel(modelOf(withTask(options, data.task)), files, job, data.task), launch.site.engine,
-            job};
+    return {options,
+            data,
+            findModel(modelOf(withTask(options, data.task)), files, job, data.task),
+            launch.site.engine,
+            job,
+            RunSetup::Stage::New,
+            launch.site.team->seat()};
 }
 
 void loadFirstWeights(const RunSetup& setup, const Job& job)
@@ -143,7 +161,8 @@ RunSetup checkpointSetup(const fs::path& checkpoint, const Options& options, con
 {
     ModelSource source = findModel(checkpoint.string(), ModelFiles::Weights, job, dataset.task);
     source.describeAs(options.text("model"));
-    return {options, dataset.profile(), std::move(source), launch.site.engine, job, RunSetup::Stage::Resumed};
+    return {options, dataset.profile(),        std::move(source),       launch.site.engine,
+            job,     RunSetup::Stage::Resumed, launch.site.team->seat()};
 }
 
 void loadCheckpointWeights(const RunSetup& setup, const RunFolder& run, const fs::path& checkpoint, const Job& job)
@@ -168,7 +187,7 @@ struct Stretch {
     const RunSetup& setup;
     const Dataset& dataset;
     AdamW& optimizer;
-    RunWriter& writer;
+    RunWriter* writer; ///< the leader's alone
     MemoryWatch& watch;
     TrainingState state;
     const std::vector<Notice>& notices;
@@ -178,8 +197,9 @@ struct Stretch {
 RunSummary train(const Stretch& stretch, const Launch& launch)
 {
     const auto& [setup, dataset, optimizer, writer, watch, state, notices, resumed] = stretch;
-    if (const fs::path base = writer.folder().baseWeightsFile(); setup.hasAdapters() && !fs::exists(base)) {
-        saveAdaptedWeights(setup.model->parameters(), base);
+    Team& team = *launch.site.team;
+    if (team.leads() && setup.hasAdapters() && !fs::exists(writer->folder().baseWeightsFile())) {
+        saveAdaptedWeights(setup.model->parameters(), writer->folder().baseWeightsFile());
     }
     std::unique_ptr<Task> task = makeTask(
         *setup.model, setup.request, dataset.images ? dataset.images->trainPixels : dataset.classCounts(Split::Train));
@@ -187,7 +207,7 @@ RunSummary train(const Stretch& stretch, const Launch& launch)
         task = launch.wrapTask(std::move(task));
     }
     watch.ledger().track(setup.model->parameters());
-    RunLog log(writer, watch, setup.plan, state,
+    RunLog log(team, writer, watch, setup.plan, state,
                {.resumed = resumed,
                 .totalSteps = setup.plan.totalSteps,
                 .stepsPerEpoch = setup.plan.stepsPerEpoch,
@@ -207,6 +227,7 @@ RunSummary train(const Stretch& stretch, const Launch& launch)
                      .dataset = dataset,
                      .task = *task,
                      .optimizer = optimizer,
+                     .team = team,
                      .writer = writer,
                      .log = log,
                      .watch = watch,
@@ -214,8 +235,8 @@ RunSummary train(const Stretch& stretch, const Launch& launch)
                      .stop = launch.job.stop,
                      .freeDiskBytes = launch.freeDiskBytes},
                     state);
-    if (launch.control.onStarted) {
-        launch.control.onStarted(writer.folder().path());
+    if (team.leads() && launch.control.onStarted) {
+        launch.control.onStarted(writer->folder().path());
     }
     return trainer.train();
 }
@@ -226,6 +247,8 @@ RunSummary startRun(const Options& chosen, const Launch& launch)
 {
     const HeldNotices held(launch.job);
     const Job& job = held.job();
+    Team& team = *launch.site.team;
+    team.letLeaderGoFirst();
     Dataset dataset = openDataset(chosen, DataUse::Training, job);
     requireTrainable(dataset);
     const DataProfile data = dataset.profile();
@@ -233,31 +256,38 @@ RunSummary startRun(const Options& chosen, const Launch& launch)
     // All that the config alone can show is checked before the weights are downloaded.
     const RunSetup sketch(chosen, data,
                           findModel(modelOf(withTask(chosen, data.task)), ModelFiles::Config, job, data.task),
-                          launch.site.engine, job);
+                          launch.site.engine, job, RunSetup::Stage::New, team.seat());
     const std::string title = fmt::format("{} {}", sketch.source.title, dataset.title);
     const fs::path intended = newRunPath(sketch.options, title);
     const Forecast expected = forecastOf(sketch, launch, Offers::IfRefused);
-    checkRoomForRun(sketch, expected.sizes, intended, launch.freeDiskBytes, job);
+    if (team.leads()) {
+        checkRoomForRun(sketch, expected.sizes, intended, launch.freeDiskBytes, job);
+    }
 
     // A download takes time, in which the machine may have changed.
     const RunSetup setup = firstSetup(chosen, data, launch, job);
+    team.letOthersFollow();
     setup.text.leaveOutMisfits(dataset);
     announceProblems(dataset, job);
     std::ranges::for_each(setup.outline(expected).notices, job.onNotice);
-    MemoryWatch watch(forecastOf(setup, launch, Offers::IfRefused), setup.device, launch.site.ram);
+    MemoryWatch watch(agreedForecast(setup, dataset, launch, Offers::IfRefused), setup.device, launch.site.ram);
     const WorkSizes& sizes = watch.forecast().sizes;
     loadFirstWeights(setup, job);
     AdamW optimizer(setup.model->parameters(), setup.options, sizes.offload, nearestFolder(intended));
     job.throwIfStopped();
+    adoptLeadersWeights(team, setup.model->parameters());
 
-    const auto writer = RunWriter::create(newRunPath(setup.options, title), setup.options);
-    freezeIndex(dataset, writer->folder().indexFile());
+    std::unique_ptr<RunWriter> writer;
+    if (team.leads()) {
+        writer = RunWriter::create(newRunPath(setup.options, title), setup.options);
+        freezeIndex(dataset, writer->folder().indexFile());
+    }
     return train({.setup = setup,
                   .dataset = dataset,
                   .optimizer = optimizer,
-                  .writer = *writer,
+                  .writer = writer.get(),
                   .watch = watch,
-                  .state = {.sizes = sizes},
+                  .state = {.sizes = sizes, .ranks = team.ranks()},
                   .notices = held.notices()},
                  launch);
 }
@@ -276,12 +306,18 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
                            .detail = "To train it further, resume it with more num_train_epochs or max_steps."});
         return summary;
     }
-    const auto writer = RunWriter::reopen(folder);
-    const Dataset dataset = thawIndex(folder.indexFile(), options);
+    Team& team = *launch.site.team;
+    team.meet("the run folder"); // all have read it before the leader changes it
+    const auto writer = team.leads() ? RunWriter::reopen(folder) : nullptr;
+    const std::string lastName =
+        team.fromLeader("the checkpoint", writer ? checkpointToResume(*writer, job).filename().string() : "");
+    const fs::path last = lastName.empty() ? fs::path() : folder.checkpointsFolder() / lastName;
 
-    const fs::path last = checkpointToResume(*writer, job);
+    team.letLeaderGoFirst();
+    const Dataset dataset = thawIndex(folder.indexFile(), options);
     const RunSetup setup = last.empty() ? firstSetup(options, dataset.profile(), launch, job)
                                         : checkpointSetup(last, options, dataset, launch, job);
+    team.letOthersFollow();
     TrainingState state = last.empty() ? TrainingState{} : readTrainingState(stateFile(last));
     if (state.step > setup.plan.totalSteps) {
         throw badInput("The run has taken {} steps already, and these options end it at {}.", state.step,
@@ -292,10 +328,11 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
     }
     checkRoomForCheckpoint(setup, folder.path(), launch.freeDiskBytes);
 
+    const bool plansAfresh = last.empty() || summary.outOfMemory || state.ranks != team.ranks();
     const Resumption from{.step = state.step,
-                          .sizes = last.empty() || summary.outOfMemory ? std::nullopt
-                                                                       : sizesForResume(state.sizes, saved, setup)};
-    MemoryWatch watch(forecastOf(setup, launch, Offers::None, from), setup.device, launch.site.ram);
+                          .sizes = plansAfresh ? std::nullopt : sizesForResume(state.sizes, saved, setup)};
+    MemoryWatch watch(agreedForecast(setup, dataset, launch, Offers::None, from), setup.device, launch.site.ram);
+    state.ranks = team.ranks();
     state.sizes = watch.forecast().sizes;
     std::ranges::for_each(noticesOfOthers(watch.forecast()), job.onNotice);
     if (last.empty()) {
@@ -309,12 +346,15 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
         optimizer.load(optimizerFile(last));
     }
     job.throwIfStopped();
+    adoptLeadersWeights(team, setup.model->parameters());
 
-    writer->writeOptions(options);
+    if (writer) {
+        writer->writeOptions(options);
+    }
     return train({.setup = setup,
                   .dataset = dataset,
                   .optimizer = optimizer,
-                  .writer = *writer,
+                  .writer = writer.get(),
                   .watch = watch,
                   .state = state,
                   .notices = held.notices(),

@@ -5,21 +5,27 @@
 
 namespace headroom {
 
-RunLog::RunLog(RunWriter& writer, MemoryWatch& watch, const RunPlan& plan, const TrainingState& state,
+RunLog::RunLog(Team& team, RunWriter* writer, MemoryWatch& watch, const RunPlan& plan, const TrainingState& state,
                const StartEvent& start)
-    : m_writer(writer)
+    : m_team(team)
+    , m_writer(writer)
     , m_watch(watch)
     , m_plan(plan)
-    , m_summary(start.resumed ? writer.folder().summary() : RunSummary{.folder = writer.folder().path()})
     , m_step(state.step)
     , m_firstStep(state.step)
+    , m_device(start.device)
 {
+    if (!team.leads()) {
+        return;
+    }
+    const RunFolder& run = writer->folder();
+    m_summary = start.resumed ? run.summary() : RunSummary{.folder = run.path()};
     m_summary.status = RunStatus::Running;
     m_summary.message.clear();
     m_summary.totalSteps = plan.totalSteps;
     m_summary.best = state.best;
     m_summary.last.reset();
-    if (std::filesystem::exists(writer.folder().checkpointFolder(state.step))) {
+    if (std::filesystem::exists(run.checkpointFolder(state.step))) {
         m_summary.last = {.step = state.step, .metrics = state.metrics};
     }
     const auto& [ram, vram] = std::tie(watch.forecast().ram, watch.forecast().vram);
@@ -34,9 +40,9 @@ RunLog::RunLog(RunWriter& writer, MemoryWatch& watch, const RunPlan& plan, const
     budgeted.ramForecastBytes = ram.peakBytes();
     budgeted.vramBudgetBytes = m_summary.vramBudgetBytes.value_or(0);
     budgeted.vramForecastBytes = m_summary.predictedVramBytes.value_or(0);
-    m_writer.log(m_step, budgeted);
+    record(m_step, budgeted);
     writeSummary();
-    m_watch.reportTo([this](const MemoryEvent& event) { m_writer.log(m_step, event); });
+    m_watch.reportTo([this](const MemoryEvent& event) { record(m_step, event); });
 }
 
 RunLog::~RunLog()
@@ -51,7 +57,7 @@ std::optional<std::int64_t> RunLog::savedStep() const
 
 void RunLog::notice(const Notice& notice)
 {
-    m_writer.log(m_step, notice);
+    record(m_step, notice);
 }
 
 void RunLog::phase(const PhaseEvent& event)
@@ -59,7 +65,7 @@ void RunLog::phase(const PhaseEvent& event)
     if (event.phase != m_phase || (event.total > 0 && now() - m_phaseLoggedAt >= 1)) {
         m_phase = event.phase;
         m_phaseLoggedAt = now();
-        m_writer.log(m_step, event);
+        record(m_step, event);
     }
 }
 
@@ -74,7 +80,40 @@ void RunLog::skipped(const std::vector<Problem>& examples)
 
 void RunLog::recovered(const RecoveryEvent& event)
 {
-    m_writer.log(m_step, event);
+    record(m_step, event);
+    if (!m_team.leads()) {
+        m_untold.push_back(event);
+    }
+}
+
+void RunLog::hearFromRanks(const WorkSizes& sizes)
+{
+    if (m_team.isAlone()) {
+        return;
+    }
+    const auto memoryOf = [](const MemoryForecast& memory, std::int64_t peakBytes) -> RankReport::Memory {
+        return {.budgetBytes = memory.budgetBytes, .forecastBytes = memory.peakBytes(), .peakBytes = peakBytes};
+    };
+    const Forecast& forecast = m_watch.forecast();
+    const bool isFirst = m_team.leads() && m_ranks.empty();
+    m_ranks = gatherReports(
+        m_team, {.host = m_team.host(),
+                 .device = m_device,
+                 .threads = sizes.threads,
+                 .microBatch = sizes.microBatch,
+                 .ram = memoryOf(forecast.ram, m_watch.peakRamBytes()),
+                 .vram = forecast.vram ? memoryOf(*forecast.vram, m_watch.peakVramBytes()) : RankReport::Memory(),
+                 .recoveries = std::exchange(m_untold, {})});
+    for (std::size_t rank = 0; rank < m_ranks.size(); ++rank) {
+        for (RecoveryEvent recovery : m_ranks[rank].recoveries) {
+            recovery.cause = fmt::format("Rank {}: {}", rank, recovery.cause);
+            record(m_step, recovery);
+        }
+    }
+    if (isFirst) {
+        notice(noticeOf(m_ranks));
+        writeSummary();
+    }
 }
 
 void RunLog::idleStep(std::int64_t step)
@@ -108,7 +147,7 @@ void RunLog::step(std::int64_t step, StepEvent taken, std::int64_t examples, dou
         taken.loss = m_window.loss / static_cast<double>(m_window.steps);
         m_window = {};
     }
-    m_writer.log(step, taken);
+    record(step, taken);
 }
 
 double RunLog::secondsLeft() const
@@ -127,7 +166,7 @@ double RunLog::secondsLeft() const
 void RunLog::evaluated(const EvalEvent& event)
 {
     m_evalSeconds = event.seconds;
-    m_writer.log(m_step, event);
+    record(m_step, event);
 }
 
 void RunLog::saved(const TrainingState& state, std::int64_t bytes, double seconds)
@@ -136,16 +175,30 @@ void RunLog::saved(const TrainingState& state, std::int64_t bytes, double second
     m_summary.best = state.best;
     m_summary.last = {.step = state.step, .metrics = state.metrics};
     writeSummary();
-    m_writer.log(m_step, CheckpointEvent{.bytes = bytes});
+    record(m_step, CheckpointEvent{.bytes = bytes});
+}
+
+void RunLog::record(std::int64_t step, RunEvent::Body body)
+{
+    if (m_team.leads()) {
+        m_writer->log(step, std::move(body));
+    }
 }
 
 void RunLog::writeSummary()
 {
+    if (!m_team.leads()) {
+        return;
+    }
     m_summary.steps = m_step;
     m_summary.seconds = now();
     m_summary.peakBytes = m_watch.peakRamBytes();
     m_summary.peakVramBytes = m_watch.peakVramBytes();
-    m_writer.writeSummary(m_summary);
+    m_writer->writeSummary(m_summary);
+    if (!m_ranks.empty()) {
+        m_ranks.front().ram.peakBytes = m_summary.peakBytes; // which saving may have raised
+    }
+    writeReports(m_writer->folder().path(), m_ranks);
 }
 
 RunSummary RunLog::end(RunStatus status, const std::string& message, bool outOfMemory)
@@ -156,7 +209,7 @@ RunSummary RunLog::end(RunStatus status, const std::string& message, bool outOfM
     try {
         m_watch.reportTo({});
         writeSummary();
-        m_writer.log(m_step, EndEvent{.status = status, .message = message});
+        record(m_step, EndEvent{.status = status, .message = message});
     } catch (const Error& error) {
         // The folder will read as interrupted. The caller still learns what happened, the first cause first.
         m_summary.status = RunStatus::Failed;

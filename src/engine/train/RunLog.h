@@ -1,7 +1,9 @@
 #pragma once
 
+#include "cluster/Team.h"
 #include "data/Dataset.h"
 #include "engine/memory/MemoryWatch.h"
+#include "engine/train/RankReport.h"
 #include "engine/train/RunPlan.h"
 #include "engine/train/TrainingState.h"
 #include "runs/RunWriter.h"
@@ -14,17 +16,18 @@
 
 namespace headroom {
 
-/// What the loop tells the run folder: events, memory samples, pace and the summary. On the worker thread.
+/// What the loop tells the run folder: events, memory samples, pace and the summary. A follower's writes nothing. On
+/// the worker thread.
 class RunLog {
 public:
-    /// Logs `start` as the stretch's first event. The writer, the watch and the plan must outlive it.
-    RunLog(RunWriter& writer, MemoryWatch& watch, const RunPlan& plan, const TrainingState& state,
+    /// Logs `start` as the stretch's first event. All else must outlive it; a follower has no writer.
+    RunLog(Team& team, RunWriter* writer, MemoryWatch& watch, const RunPlan& plan, const TrainingState& state,
            const StartEvent& start);
     ~RunLog();
     RunLog(const RunLog&) = delete;
     RunLog& operator=(const RunLog&) = delete;
 
-    double now() const { return m_writer.elapsed(); }
+    double now() const { return m_team.leads() ? m_writer->elapsed() : 0; }
     std::optional<std::int64_t> savedStep() const;
 
     void notice(const Notice& notice);
@@ -33,6 +36,8 @@ public:
     /// Each is named once.
     void skipped(const std::vector<Problem>& examples);
     void recovered(const RecoveryEvent& event);
+    /// A meeting, at which the leader learns how each rank works and what it has recovered from.
+    void hearFromRanks(const WorkSizes& sizes);
 
     /// `taken` holds the step's own loss, or none if it was skipped.
     void step(std::int64_t step, StepEvent taken, std::int64_t examples, double seconds);
@@ -44,6 +49,7 @@ public:
 
 private:
     double secondsLeft() const;
+    void record(std::int64_t step, RunEvent::Body body);
     void writeSummary();
 
     /// The steps since the last that was logged.
@@ -54,7 +60,8 @@ private:
         double seconds = 0;
     };
 
-    RunWriter& m_writer;
+    Team& m_team;
+    RunWriter* m_writer;
     MemoryWatch& m_watch;
     const RunPlan& m_plan;
     RunSummary m_summary;
@@ -68,6 +75,9 @@ private:
     std::optional<Phase> m_phase;
     double m_phaseLoggedAt = 0;
     std::set<std::string> m_skipped;
+    std::string m_device;
+    std::vector<RecoveryEvent> m_untold; ///< a follower's, since the last meeting
+    std::vector<RankReport> m_ranks;     ///< as the leader last heard; empty for a team of one
 };
 
 } // namespace headroom

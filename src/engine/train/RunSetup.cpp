@@ -34,9 +34,9 @@ Options resolve(const Options& chosen, const ModelSource& source, const DataProf
     return data.calls.empty() ? options : options.overriddenBy(bandForCalls(data, options, ownRecipe(source)));
 }
 
-Pins pinsOf(const Options& options, const ParameterStore& parameters)
+Pins pinsOf(const Options& options, const ParameterStore& parameters, Share share)
 {
-    const std::int64_t batch = options.integer("batch_size");
+    const std::int64_t batch = share.largest(options.integer("batch_size"));
     Pins pins{.microBatch = options.optionalInteger("micro_batch_size"),
               .evalBatch = options.optionalInteger("eval_batch_size"),
               .recompute = options.text("method") == "head" ? false : options.optionalFlag("gradient_checkpointing"),
@@ -87,19 +87,20 @@ int threadsOf(const Options& options)
 }
 
 RunSetup::RunSetup(Options given, DataProfile profile, ModelSource modelSource, const EngineInfo& engine,
-                   const Job& job, Stage stage)
-    : chosen(withTask(std::move(given), profile.task))
+                   const Job& job, Stage stage, Seat place)
+    : seat(place)
+    , chosen(withTask(std::move(given), profile.task))
     , source(std::move(modelSource))
     , options(stage == Stage::New ? resolve(chosen, source, profile) : chosen)
     , text(source, options, profile, stage == Stage::New ? TextSetup::Use::NewRun : TextSetup::Use::Scoring, job)
     , data(text.kept(std::move(profile)))
-    , device(chooseDevice(options, engine))
+    , device(chooseDevice(options, engine, seat))
     , precision(precisionFor(options, *source.family, device, engine))
     , request(requestFor(*this, stage))
     , model(buildForTask(*source.family, request))
     , inputs(model->recipe(), data, options, text.recipe, text.counts, model->imageRecipe())
     , plan(options, data)
-    , pins(pinsOf(options, model->parameters()))
+    , pins(pinsOf(options, model->parameters(), seat.share))
 {
     if (infoOf(data.task).hasClasses()) {
         classWeights(options, std::vector<std::int64_t>(data.classes.size(), 1)); // throws if they do not fit
@@ -116,7 +117,7 @@ bool RunSetup::startsFromScratch() const
 
 std::int64_t RunSetup::largestBatch() const
 {
-    return std::clamp<std::int64_t>(data.trainExamples, 1, plan.batchSize);
+    return seat.share.largest(std::clamp<std::int64_t>(data.trainExamples, 1, plan.batchSize));
 }
 
 std::int64_t RunSetup::dataBytes(const WorkSizes& sizes, Phase phase) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Engine.h"
+#include "core/Share.h"
 #include "data/InputSizes.h"
 #include "engine/model/ModelSource.h"
 #include "engine/texts/TextSetup.h"
@@ -38,11 +39,11 @@ struct RunSetup {
     };
 
     RunSetup(Options given, DataProfile profile, ModelSource modelSource, const EngineInfo& engine, const Job& job = {},
-             Stage stage = Stage::New);
+             Stage stage = Stage::New, Seat place = {});
 
     bool startsFromScratch() const;
     bool hasAdapters() const { return options.text("method") == "lora"; }
-    /// `batch_size`, unless the data has fewer examples.
+    /// The most that a rank takes of a batch, which holds `batch_size` unless the data has fewer examples.
     std::int64_t largestBatch() const;
     /// The most that batches take in a phase, those being prepared included.
     std::int64_t dataBytes(const WorkSizes& sizes, Phase phase) const;
@@ -52,6 +53,7 @@ struct RunSetup {
     std::int64_t otherDiskBytes(const WorkSizes& sizes) const;
     RunOutline outline(Forecast forecast) const;
 
+    Seat seat;
     Options chosen;
     ModelSource source;
     Options options; ///< with the model's defaults filled in, but not what follows from the texts

@@ -48,19 +48,20 @@ Step::~Step()
 }
 
 at::Tensor Step::accumulate(const Task& task, Examples batch, const MicroBatchLimit& limit, Pass pass,
-                            const std::function<void()>& between) const
+                            const std::function<void()>& between, std::optional<double> wholeCount) const
 {
-    const double count = task.lossCount(batch);
+    const double count = wholeCount ? *wholeCount : task.lossCount(batch);
     at::Tensor total = at::zeros({}, m_parameters.front().value.device());
-    for (pass.firstExample = 0; pass.firstExample < std::ssize(batch);) {
+    while (!batch.empty()) {
         if (between) {
             between();
         }
-        const Examples part = firstMicroBatch(batch.subspan(pass.firstExample), limit);
+        const Examples part = firstMicroBatch(batch, limit);
         const at::Tensor loss = task.lossSum(part, pass) / count;
         (loss * m_lossScale).backward();
         total += loss.detach();
         pass.firstExample += std::ssize(part);
+        batch = batch.subspan(part.size());
     }
     return total;
 }

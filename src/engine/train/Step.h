@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -30,9 +31,10 @@ public:
     Step& operator=(const Step&) = delete;
 
     /// Adds up the batch's gradients, a micro-batch at a time, and returns its mean loss. `between` is called before
-    /// each micro-batch, and may throw.
+    /// each micro-batch, and may throw. Where `batch` is a rank's part, `pass` gives its place in the whole, and
+    /// `wholeCount` the whole's lossCount(); the ranks' gradients and losses then add up to the whole's.
     at::Tensor accumulate(const Task& task, Examples batch, const MicroBatchLimit& limit, Pass pass,
-                          const std::function<void()>& between = {}) const;
+                          const std::function<void()>& between = {}, std::optional<double> wholeCount = {}) const;
 
     /// `gradientNorm` is the optimizer's own figure.
     void commit(AdamW& optimizer, double learningRate, double gradientNorm);

@@ -3,7 +3,6 @@
 #include "core/Units.h"
 #include "engine/Devices.h"
 #include "engine/train/Evaluate.h"
-#include "engine/train/Step.h"
 #include "metrics/Metric.h"
 #include "system/Folders.h"
 
@@ -28,6 +27,17 @@ Error diverged(std::string_view sign, std::optional<std::int64_t> savedStep)
                              : "It had not reached a checkpoint.");
 }
 
+/// Data that is out of reach stops a run as its user would, and a stop that was asked for needs no reason.
+Error asReported(const Error& error)
+{
+    if (dynamic_cast<const DataOutOfReach*>(&error) != nullptr) {
+        return {ErrorKind::Stopped,
+                fmt::format("The data cannot be reached. {} No example was skipped: resume once it is back.",
+                            error.what())};
+    }
+    return error.kind() == ErrorKind::Stopped ? Error(ErrorKind::Stopped, "") : error;
+}
+
 } // namespace
 
 Trainer::Trainer(LoadedRun run, TrainingState state)
@@ -35,7 +45,7 @@ Trainer::Trainer(LoadedRun run, TrainingState state)
     , m_plan(m_run.setup.plan)
     , m_schedule(m_run.setup.options, m_plan.totalSteps)
     , m_loader(m_run.dataset, m_run.setup.model->recipe(), m_run.setup.options, m_run.setup.text.recipe,
-               m_run.setup.model->imageRecipe())
+               m_run.setup.model->imageRecipe(), m_run.team.seat().share)
     , m_state(std::move(state))
     , m_guard({.setup = m_run.setup,
                .sizes = m_state.sizes,
@@ -55,26 +65,24 @@ RunSummary Trainer::train()
     try {
         try {
             message = loop();
-        } catch (const Error& error) {
+        } catch (const Error& own) {
+            const Error error = m_run.team.share(asReported(own));
             outOfMemory = error.kind() == ErrorKind::OverBudget;
-            const bool outOfReach = dynamic_cast<const DataOutOfReach*>(&error) != nullptr;
-            if (error.kind() != ErrorKind::Stopped && !outOfMemory && !outOfReach) {
+            if (error.kind() != ErrorKind::Stopped && !outOfMemory) {
                 throw;
             }
             status = RunStatus::Stopped;
-            if (outOfReach) {
-                message = fmt::format("The data cannot be reached. {} No example was skipped: resume once it is back.",
-                                      error.what());
-            } else if (outOfMemory) {
-                message = error.what();
-            }
+            message = error.what();
             m_batches.reset();
             save();
         }
     } catch (const std::exception& exception) {
+        // A save that fails after a stop is news, though the team has ended on the stop.
+        const Error error = status == RunStatus::Stopped ? explain(exception) : m_run.team.share(explain(exception));
         status = RunStatus::Failed;
-        message = explain(exception).what();
-        outOfMemory = explain(exception).kind() == ErrorKind::OverBudget;
+        message = error.what();
+        message += m_run.team.isCutOff() ? " Resume the run, on any number of ranks." : "";
+        outOfMemory = error.kind() == ErrorKind::OverBudget;
         rescue();
     }
     std::error_code ignored;
@@ -85,6 +93,7 @@ RunSummary Trainer::train()
 std::string Trainer::loop()
 {
     at::set_num_threads(m_state.sizes.threads);
+    m_run.log.hearFromRanks(m_state.sizes);
     review();
     while (m_state.step < m_plan.totalSteps && !m_state.isOutOfPatience(m_plan)) {
         takeStep();
@@ -107,16 +116,17 @@ void Trainer::takeStep()
     yield({.phase = Phase::Train});
     Batch batch;
     m_guard.attempt(Phase::Train, [&] { batch = nextBatch(); });
-    m_run.log.skipped(batch.skipped);
+    m_run.log.skipped(addUpSkipped(m_run.team, batch.skipped));
 
-    const std::int64_t examples = std::ssize(batch.examples);
+    const WholeBatch whole = addUpBatch(m_run.team, std::ssize(batch.examples), m_run.task.lossCount(batch.examples));
+    const std::int64_t examples = whole.examples;
     StepEvent taken{.learningRate = m_schedule.rate(m_state.step)};
-    const bool isIdle = examples > 0 && m_run.task.lossCount(batch.examples) == 0;
+    const bool isIdle = examples > 0 && whole.lossCount == 0;
     if (examples > 0 && !isIdle) {
-        m_guard.attempt(Phase::Train, [&] { learnFrom(batch.examples, taken); });
+        learnFrom(batch.examples, whole, taken);
         m_run.watch.ledger().dropGradients();
     }
-    if (taken.loss) {
+    if (taken.loss && !batch.examples.empty()) {
         m_probe = std::move(batch.examples.front());
     }
 
@@ -129,6 +139,7 @@ void Trainer::takeStep()
         return;
     }
     m_run.log.step(m_state.step, taken, examples, m_run.log.now() - m_pausedSeconds - started);
+    m_run.log.hearFromRanks(m_state.sizes);
     checkForBadSteps(taken, examples > 0);
 }
 
@@ -143,30 +154,47 @@ Batch Trainer::nextBatch()
     return batch;
 }
 
-void Trainer::learnFrom(Examples batch, StepEvent& taken)
+std::pair<std::unique_ptr<Step>, double> Trainer::accumulate(Examples batch, const WholeBatch& whole, double lossScale)
 {
     const RunSetup& setup = m_run.setup;
-    const Pass pass{.training = true,
-                    .seed = static_cast<std::uint64_t>(setup.options.integer("seed")),
-                    .step = m_state.step,
-                    .precision = setup.precision,
-                    .recompute = m_state.sizes.recompute};
-    const MicroBatchLimit limit{.examples = m_state.sizes.microBatch,
-                                .frames = setup.inputs.inputs.limit(m_state.sizes.microBatch),
-                                .targetTokens = setup.inputs.targets.limit(m_state.sizes.microBatch)};
-    const bool scales = setup.precision == at::kHalf;
+    std::pair<std::unique_ptr<Step>, double> done;
+    // Each rank tightens its own plan, so the work that may be done again holds no meeting.
+    m_guard.attempt(Phase::Train, [&] {
+        const Pass pass{.training = true,
+                        .seed = static_cast<std::uint64_t>(setup.options.integer("seed")),
+                        .step = m_state.step,
+                        .firstExample = whole.examplesBefore,
+                        .precision = setup.precision,
+                        .recompute = m_state.sizes.recompute};
+        const MicroBatchLimit limit{.examples = m_state.sizes.microBatch,
+                                    .frames = setup.inputs.inputs.limit(m_state.sizes.microBatch),
+                                    .targetTokens = setup.inputs.targets.limit(m_state.sizes.microBatch)};
+        m_run.watch.ledger().dropGradients();
+        auto step = std::make_unique<Step>(setup.model->parameters(), lossScale);
+        const auto between = [this] { yield({.phase = Phase::Train}); };
+        const auto loss = step->accumulate(m_run.task, batch, limit, pass, between, whole.lossCount).item<double>();
+        done = {std::move(step), loss};
+    });
+    return done;
+}
+
+void Trainer::learnFrom(Examples batch, const WholeBatch& whole, StepEvent& taken)
+{
+    const bool scales = m_run.setup.precision == at::kHalf;
 
     // Where the scaled gradients overflow, the batch is done again at a lower scale, so that none is lost.
     for (LossScale scale = scales ? m_state.lossScale : LossScale{.factor = 1};;) {
-        m_run.watch.ledger().dropGradients();
-        Step step(setup.model->parameters(), scale.factor);
-        const auto loss =
-            step.accumulate(m_run.task, batch, limit, pass, [this] { yield({.phase = Phase::Train}); }).item<double>();
-        const double norm = m_run.optimizer.gradientNorm();
+        const auto [step, ownLoss] = accumulate(batch, whole, scale.factor);
+        const double loss = addUpGradients(m_run.team, m_run.setup.model->parameters(), ownLoss);
+        double norm = 0;
+        if (m_run.team.leads()) { // for all, since another rank's threads could round it otherwise
+            m_guard.attempt(Phase::Train, [&] { norm = m_run.optimizer.gradientNorm(); });
+        }
+        norm = m_run.team.fromLeader("the gradients' norm", norm);
         if (std::isfinite(loss) && std::isfinite(norm)) {
             m_intact = false; // until every tensor has had its update
             try {
-                step.commit(m_run.optimizer, taken.learningRate, norm);
+                step->commit(m_run.optimizer, taken.learningRate, norm);
             } catch (const std::exception& exception) {
                 throw failure("The weights could not be updated. {}", explain(exception).what()); // never to be retried
             }
@@ -218,22 +246,27 @@ bool Trainer::evaluate()
     const double started = m_run.log.now();
     const auto total = std::ssize(m_run.dataset.rowsOf(Split::Validation));
     yield({.phase = Phase::Evaluate, .total = total});
-    const auto scorer = m_run.task.scorer(predictionsFile());
-    const auto batches = m_loader.evaluation(m_state.sizes.evalBatch, Prefetch::suited(m_state.sizes.readsAhead));
+    adoptLeadersStatistics(m_run.team, m_run.setup.model->parameters());
+    const auto add = [&](Scorer& scorer, Examples examples, const Progress& progress) {
+        yield({.phase = Phase::Evaluate, .done = progress.done, .total = total, .secondsLeft = progress.secondsLeft});
+        // In parts, once the guard has made the batch size smaller than the stream's.
+        for (Examples rest = examples; !rest.empty();) {
+            m_guard.attempt(Phase::Evaluate, [&] {
+                const Examples part = rest.first(std::min(m_state.sizes.evalBatch, std::ssize(rest)));
+                scorer.add(part);
+                rest = rest.subspan(part.size());
+            });
+        }
+    };
     const Evaluation evaluation =
-        evaluateAll(m_run.dataset, *batches, *scorer, [&](const Batch& batch, const Progress& progress) {
-            m_run.log.skipped(batch.skipped);
-            yield(
-                {.phase = Phase::Evaluate, .done = progress.done, .total = total, .secondsLeft = progress.secondsLeft});
-            // In parts, once the guard has made the batch size smaller than the stream's.
-            for (Examples rest = batch.examples; !rest.empty();) {
-                m_guard.attempt(Phase::Evaluate, [&] {
-                    const Examples part = rest.first(std::min(m_state.sizes.evalBatch, std::ssize(rest)));
-                    scorer->add(part);
-                    rest = rest.subspan(part.size());
-                });
-            }
-        });
+        evaluateAll({.dataset = m_run.dataset,
+                     .task = m_run.task,
+                     .team = m_run.team,
+                     .predictions = predictionsFile(),
+                     .add = add,
+                     .onSkipped = [this](const std::vector<Problem>& skipped) { m_run.log.skipped(skipped); }},
+                    *m_loader.evaluation(m_state.sizes.evalBatch, Prefetch::suited(m_state.sizes.readsAhead)));
+    m_run.log.hearFromRanks(m_state.sizes);
     const bool isBest = m_state.record(evaluation.metrics, m_plan);
     m_state.thresholds = evaluation.thresholds;
     m_unsaved = true;
@@ -264,6 +297,7 @@ bool Trainer::isHealthy() const
 
 void Trainer::save()
 {
+    m_unsaved = m_unsaved && m_run.team.leads();
     if (!m_unsaved) {
         return;
     }
@@ -275,7 +309,7 @@ void Trainer::save()
     }
     const double started = m_run.log.now();
     enter({.phase = Phase::Save});
-    const RunFolder& run = m_run.writer.folder();
+    const RunFolder& run = m_run.writer->folder();
     checkRoomForCheckpoint(m_run.setup, run.path(), m_run.freeDiskBytes);
 
     const fs::path folder = run.checkpointFolder(m_state.step);
@@ -286,8 +320,8 @@ void Trainer::save()
     m_unsaved = false;
     m_run.log.saved(m_state, folderBytes(folder), m_run.log.now() - started);
     if (m_plan.checkpointLimit > 0) {
-        m_run.writer.pruneCheckpoints(m_plan.checkpointLimit,
-                                      m_state.best ? std::optional(m_state.best->step) : std::nullopt);
+        m_run.writer->pruneCheckpoints(m_plan.checkpointLimit,
+                                       m_state.best ? std::optional(m_state.best->step) : std::nullopt);
     }
 }
 
@@ -322,7 +356,7 @@ void Trainer::enter(const PhaseEvent& phase)
 
 fs::path Trainer::predictionsFile() const
 {
-    return m_run.writer.folder().path() / ".predictions";
+    return m_run.team.leads() ? m_run.writer->folder().path() / ".predictions" : fs::path();
 }
 
 } // namespace headroom

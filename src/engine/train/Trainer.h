@@ -7,9 +7,11 @@
 #include "engine/train/AdamW.h"
 #include "engine/train/Checkpoints.h"
 #include "engine/train/Guard.h"
+#include "engine/train/Replicas.h"
 #include "engine/train/RunLog.h"
 #include "engine/train/RunSetup.h"
 #include "engine/train/Schedule.h"
+#include "engine/train/Step.h"
 
 #include <cstdint>
 #include <optional>
@@ -23,7 +25,8 @@ struct LoadedRun {
     const Dataset& dataset;
     const Task& task;
     AdamW& optimizer;
-    RunWriter& writer;
+    Team& team;
+    RunWriter* writer; ///< the leader's alone
     RunLog& log;
     MemoryWatch& watch;
     RunControl& control;
@@ -31,7 +34,7 @@ struct LoadedRun {
     DiskProbe freeDiskBytes;
 };
 
-/// The training loop, for every family and task. On the worker thread.
+/// The training loop, for every family, task and number of ranks. On the worker thread.
 class Trainer {
 public:
     Trainer(LoadedRun run, TrainingState state);
@@ -45,7 +48,9 @@ private:
     void takeStep();
     Batch nextBatch();
     /// Fills in the loss and the norm, unless they are not finite, in which case the model is left as it was.
-    void learnFrom(Examples batch, StepEvent& taken);
+    void learnFrom(Examples batch, const WholeBatch& whole, StepEvent& taken);
+    /// This rank's part of a step, with its part of the loss.
+    std::pair<std::unique_ptr<Step>, double> accumulate(Examples batch, const WholeBatch& whole, double lossScale);
     void checkForBadSteps(const StepEvent& taken, bool hadExamples);
     /// Evaluates and saves, as far as the current step calls for it and it has not been done.
     void review();
@@ -57,6 +62,7 @@ private:
     /// Waits while paused, and throws Stopped if asked to stop. Only where the step in hand can be dropped.
     void yield(const PhaseEvent& phase);
     void enter(const PhaseEvent& phase);
+    /// Empty on a follower.
     std::filesystem::path predictionsFile() const;
 
     LoadedRun m_run;

@@ -33,6 +33,7 @@ Json toJson(const TrainingState& state)
             {"gradient_checkpointing", state.sizes.recompute},
             {"optimizer_offload", state.sizes.offload},
             {"reads_ahead", state.sizes.readsAhead},
+            {"ranks", state.ranks},
             {"loss_scale", state.lossScale.factor},
             {"steps_at_loss_scale", state.lossScale.goodSteps}};
 }
@@ -50,6 +51,7 @@ TrainingState readTrainingState(const std::filesystem::path& file)
                                       .recompute = json.value("gradient_checkpointing", false),
                                       .offload = json.value("optimizer_offload", false),
                                       .readsAhead = json.value("reads_ahead", true)},
+                            .ranks = json.value("ranks", 1),
                             .lossScale = {.factor = json.value("loss_scale", LossScale{}.factor),
                                           .goodSteps = json.value<std::int64_t>("steps_at_loss_scale", 0)}};
         if (const Json& best = json.at("best"); !best.is_null()) {

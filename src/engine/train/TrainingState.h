@@ -29,6 +29,7 @@ struct TrainingState {
     std::optional<ScoredStep> best;
     std::int64_t evaluationsWithoutGain = 0;
     WorkSizes sizes;     ///< kept on resuming, as they decide how sums are rounded
+    int ranks = 1;       ///< that the sizes were chosen for
     LossScale lossScale; ///< used in fp16 alone
 };
 

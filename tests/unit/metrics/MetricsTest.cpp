@@ -140,7 +140,7 @@ private Q_SLOTS:
         ClassificationMetrics odd(classesOf(reference), {});
         feed(even, reference, 0, 2);
         feed(odd, reference, 1, 2);
-        even.merge(odd);
+        even.merge(odd.finish());
         compareScores(even.result(), reference["scores"]);
     }
 
