@@ -1,10 +1,10 @@
 #include "formats/AtomicWrite.h"
 
 #include "core/Error.h"
+#include "formats/StagedNames.h"
 #include "system/File.h"
 
 #include <optional>
-#include <random>
 #include <string>
 #include <vector>
 
@@ -13,36 +13,12 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-// Work in progress is named .NAME.TAG.partial, and what it displaces .NAME.TAG.replaced.
-constexpr std::string_view Partial = ".partial";
-constexpr std::string_view Replaced = ".replaced";
-constexpr std::size_t TagDigits = 8;
-
 /// Absolute and with no closing slash, so that it has both a parent and a name.
 fs::path anchored(const fs::path& path)
 {
     const fs::path whole = fs::absolute(path);
     const fs::path trimmed = whole.has_filename() ? whole : whole.parent_path();
     return trimmed.filename() == "." || trimmed.filename() == ".." ? fs::canonical(trimmed) : trimmed;
-}
-
-fs::path hiddenBeside(const fs::path& target, std::string_view suffix)
-{
-    return target.parent_path() /
-           fmt::format(".{}.{:0{}x}{}", target.filename().string(), std::random_device()(), TagDigits, suffix);
-}
-
-/// The target that hiddenBeside() made `path` for; nothing for any other name.
-std::optional<fs::path> targetOf(const fs::path& path, std::string_view suffix)
-{
-    const fs::path tagged = path.stem();
-    const std::string name = tagged.stem().string();
-    const std::string tag = tagged.extension().string();
-    if (path.extension() != suffix || name.size() < 2 || name.front() != '.' || tag.size() != TagDigits + 1 ||
-        tag.find_first_not_of("0123456789abcdef", 1) != std::string::npos) {
-        return std::nullopt;
-    }
-    return path.parent_path() / name.substr(1);
 }
 
 bool isTaken(const fs::path& path)
@@ -80,13 +56,16 @@ void moveIntoPlace(const fs::path& from, const fs::path& to)
 void writeFileAtomically(const fs::path& file, std::string_view content)
 {
     const fs::path target = anchored(file);
-    const fs::path staging = hiddenBeside(target, Partial);
+    const fs::path staging = hiddenBeside(target, PartialSuffix);
     createFolder(target.parent_path());
     try {
         File output(staging, File::Mode::Replace);
         output.append(std::as_bytes(std::span(content)));
         output.sync();
         moveIntoPlace(staging, target);
+    } catch (const Error& error) {
+        discard(staging);
+        throw Error(error.kind(), withTargetNames(error.what()));
     } catch (...) {
         discard(staging);
         throw;
@@ -98,7 +77,7 @@ StagedFolder::StagedFolder(fs::path target)
     : m_target(std::move(target))
 {
     m_target = anchored(m_target);
-    m_staging = hiddenBeside(m_target, Partial);
+    m_staging = hiddenBeside(m_target, PartialSuffix);
     createFolder(m_staging);
 }
 
@@ -118,7 +97,7 @@ void StagedFolder::commit()
     }
     syncFolder(m_staging);
 
-    const fs::path displaced = hiddenBeside(m_target, Replaced);
+    const fs::path displaced = hiddenBeside(m_target, ReplacedSuffix);
     if (isTaken(m_target)) {
         moveIntoPlace(m_target, displaced);
     }
@@ -138,10 +117,10 @@ void StagedFolder::removeLeftovers(const fs::path& parent)
     std::error_code absent;
     const std::vector<fs::path> entries(fs::directory_iterator(parent, absent), fs::directory_iterator());
     for (const fs::path& entry : entries) {
-        const std::optional<fs::path> displacedFrom = targetOf(entry, Replaced);
+        const std::optional<fs::path> displacedFrom = targetOf(entry, ReplacedSuffix);
         if (displacedFrom && !isTaken(*displacedFrom)) {
             moveIntoPlace(entry, *displacedFrom); // the crash came between commit()'s two moves
-        } else if (displacedFrom || targetOf(entry, Partial)) {
+        } else if (displacedFrom || targetOf(entry, PartialSuffix)) {
             discard(entry);
         }
     }
@@ -153,7 +132,7 @@ void removeFolderAtomically(const fs::path& folder)
         return;
     }
     const fs::path target = anchored(folder);
-    const fs::path hidden = hiddenBeside(target, Partial);
+    const fs::path hidden = hiddenBeside(target, PartialSuffix);
     moveIntoPlace(target, hidden);
     syncFolder(target.parent_path());
     discard(hidden);

@@ -85,6 +85,8 @@ InterruptWatcher::InterruptWatcher(std::function<void()> onInterrupt)
             ::sigaction(number, &action, nullptr);
         }
     }
+    action.sa_handler = SIG_IGN;
+    ::sigaction(SIGXFSZ, &action, &m_state->earlierActions[SIGXFSZ]);
 }
 
 InterruptWatcher::~InterruptWatcher()

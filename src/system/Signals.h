@@ -7,6 +7,7 @@ namespace headroom {
 
 /// While it lives, SIGINT, SIGTERM or SIGHUP calls `onInterrupt`, once, on an ordinary thread of its own.
 /// A later SIGINT or SIGTERM ends the process at once with status 130. Under nohup, SIGHUP stays ignored.
+/// A write beyond `ulimit -f` fails as on a full disk, instead of ending the process.
 /// Only one may exist at a time.
 class InterruptWatcher {
 public:
