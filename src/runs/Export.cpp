@@ -2,8 +2,12 @@
 
 #include "core/Units.h"
 #include "formats/AtomicWrite.h"
+#include "formats/StagedNames.h"
+#include "runs/CheckpointDamage.h"
 #include "runs/Destination.h"
+#include "runs/ExportClaim.h"
 #include "system/File.h"
+#include "system/FileStatus.h"
 #include "system/Folders.h"
 #include "text/Tokenizer.h"
 
@@ -150,12 +154,16 @@ ExportCheck exportCheckpoint(const Checkpoint& checkpoint, const fs::path& targe
     try {
         requireSafePlace(checkpoint, folder);
         requireReplaceable(folder, overwrite);
+        requireWritable(folder.parent_path(), "Export to another folder.");
         const std::vector<File> files = openModelFiles(checkpoint);
+        const ModelChecksums checksums(checkpoint.folder);
 
         makeFolders(folder.parent_path());
+        const ExportClaim claim(folder);
         StagedFolder staged(folder);
         copyFiles(files, checkpoint.folder, staged.path(), job);
         const ExportCheck check = checkExport(files, checkpoint.folder, staged.path(), job);
+        checksums.requireMatch(staged.path(), job);
         requireReplaceable(folder, overwrite); // again, since copying takes time
         if (!isVacant(folder)) {
             keepOtherFiles(folder, staged.path());
@@ -164,6 +172,8 @@ ExportCheck exportCheckpoint(const Checkpoint& checkpoint, const fs::path& targe
         return check;
     } catch (const fs::filesystem_error& error) {
         throw failure("Cannot export to {}: {}: {}.", folder.string(), error.path1().string(), error.code().message());
+    } catch (const Error& error) {
+        throw Error(error.kind(), withTargetNames(error.what()));
     }
 }
 

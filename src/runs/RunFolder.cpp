@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "core/RunFile.h"
+#include "runs/CheckpointFolders.h"
 #include "runs/Destination.h"
 #include "system/File.h"
 #include "system/Folders.h"
@@ -9,7 +10,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 namespace fs = std::filesystem;
@@ -17,23 +17,10 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-constexpr std::string_view StepPrefix = "step-";
-
 bool isFile(const fs::path& path)
 {
     std::error_code absent;
     return fs::is_regular_file(path, absent);
-}
-
-/// Reads "120" and "step-120".
-std::optional<std::int64_t> stepNamed(std::string_view name)
-{
-    if (name.starts_with(StepPrefix)) {
-        name.remove_prefix(StepPrefix.size());
-    }
-    std::int64_t step = 0;
-    const auto [stop, error] = std::from_chars(name.data(), name.data() + name.size(), step);
-    return error == std::errc() && stop == name.data() + name.size() ? std::optional(step) : std::nullopt;
 }
 
 /// Nothing if it is damaged, or a live run has just pruned it.
@@ -127,17 +114,11 @@ bool RunFolder::hasWriter() const
 std::vector<Checkpoint> RunFolder::checkpoints() const
 {
     std::vector<Checkpoint> whole;
-    std::error_code absent;
-    for (const fs::directory_entry& entry : fs::directory_iterator(checkpointsFolder(), absent)) {
-        const std::optional<std::int64_t> step = stepNamed(entry.path().filename().string());
-        if (!step || entry.path() != checkpointFolder(*step)) {
-            continue;
-        }
-        if (std::optional<Checkpoint> checkpoint = readCheckpoint(entry.path(), *step)) {
+    for (const std::int64_t step : savedSteps(*this)) {
+        if (std::optional<Checkpoint> checkpoint = readCheckpoint(checkpointFolder(step), step)) {
             whole.push_back(std::move(*checkpoint));
         }
     }
-    std::ranges::sort(whole, {}, &Checkpoint::step);
     return whole;
 }
 
@@ -145,7 +126,8 @@ Checkpoint RunFolder::checkpoint(std::string_view which) const
 {
     const std::vector<Checkpoint> all = checkpoints();
     if (all.empty()) {
-        throw badInput("The run {} has no checkpoint{}.", m_path.string(), hasWriter() ? " yet" : "");
+        const std::string_view otherwise = savedSteps(*this).empty() ? "" : " that is not damaged";
+        throw badInput("The run {} has no checkpoint{}.", m_path.string(), hasWriter() ? " yet" : otherwise);
     }
     if (which.empty()) {
         which = options().flag("load_best_model_at_end") ? "best" : "last";

@@ -2,10 +2,13 @@
 
 #include "core/Error.h"
 #include "formats/AtomicWrite.h"
+#include "runs/CheckpointDamage.h"
+#include "runs/CheckpointFolders.h"
 #include "runs/RunFolder.h"
 #include "runs/RunNotes.h"
 #include "runs/Sweep.h"
 #include "system/File.h"
+#include "system/FileStatus.h"
 
 #include <algorithm>
 #include <array>
@@ -17,9 +20,16 @@ namespace {
 
 bool belongsToRun(const fs::directory_entry& entry, const RunFolder& run)
 {
-    const std::array own{run.optionsFile(),      run.summaryFile(),       run.eventsFile(),
-                         run.indexFile(),        run.checkpointsFolder(), run.baseWeightsFile(),
-                         run.path() / NotesFile, run.path() / SweepFile};
+    const std::array own{run.optionsFile(),
+                         run.summaryFile(),
+                         run.eventsFile(),
+                         run.indexFile(),
+                         run.checkpointsFolder(),
+                         run.baseWeightsFile(),
+                         run.path() / NotesFile,
+                         run.path() / SweepFile,
+                         run.path() / BaseChecksumsFile,
+                         fs::path(run.baseWeightsFile()) += ".partial"};
     // Hidden files are the lock, work in progress, or a file manager's litter.
     const bool isHiddenFile = entry.path().filename().string().starts_with('.') && !entry.is_directory();
     const bool isOfIndex = entry.path().stem() == run.indexFile().stem() && entry.path().extension() == ".texts";
@@ -29,10 +39,7 @@ bool belongsToRun(const fs::directory_entry& entry, const RunFolder& run)
 /// Or one that was being written or removed, under a hidden name.
 bool isCheckpoint(const fs::directory_entry& entry)
 {
-    constexpr std::string_view Prefix = "step-";
-    const std::string name = entry.path().filename().string();
-    return name.starts_with('.') ||
-           (name.starts_with(Prefix) && name.find_first_not_of("0123456789", Prefix.size()) == std::string::npos);
+    return entry.path().filename().string().starts_with('.') || hasCheckpointName(entry.path());
 }
 
 } // namespace
@@ -54,6 +61,9 @@ bool removeRun(const fs::path& folder, const Trash& trash)
     };
     requireOwn(run.path(), [&](const fs::directory_entry& entry) { return belongsToRun(entry, run); });
     requireOwn(run.checkpointsFolder(), isCheckpoint);
+    for (const fs::path& changed : {run.path().parent_path(), run.path()}) {
+        requireWritable(changed, "The run is left as it is.");
+    }
     // Held to the end, so that no one resumes it meanwhile.
     File lock(run.lockFile(), File::Mode::Append);
     if (!lock.tryLock()) {

@@ -6,10 +6,14 @@
 #include "engine/model/Saving.h"
 #include "engine/train/ModelCard.h"
 #include "formats/AtomicWrite.h"
+#include "formats/StagedNames.h"
 #include "metrics/MultiLabelMetrics.h"
+#include "runs/CheckpointDamage.h"
+#include "runs/CheckpointFolders.h"
 #include "text/Tokenizer.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace fs = std::filesystem;
 
@@ -50,12 +54,117 @@ ModelConfig configOf(const RunSetup& setup, const Dataset& dataset)
                                         : config;
 }
 
+void fillCheckpoint(const fs::path& folder, const RunSetup& setup, const Dataset& dataset, const AdamW& optimizer,
+                    const TrainingState& state)
+{
+    createFolder(folder / TrainingStateFolder);
+    const LabelRules rules = labelRulesOf(setup, dataset, state);
+    saveModel(*setup.model, configOf(setup, dataset), dataset.classes, rules, setup.options.optionalInteger("channel"),
+              folder);
+    if (const auto& tokenizer = setup.request.text.tokenizer) {
+        tokenizer->save(folder);
+    }
+    if (setup.text.generates()) {
+        writeFileAtomically(folder / "generation_config.json", toText(setup.text.exportedGeneration, 2) + '\n');
+    }
+    writeFileAtomically(folder / "README.md", modelCard(setup, dataset, state, rules));
+    if (setup.hasAdapters()) {
+        savePeftAdapter(setup.model->parameters(), *setup.source.family, baseModelName(setup.options),
+                        folder / AdapterFolder);
+        saveAdapters(setup.model->parameters(), adaptersFile(folder));
+    }
+    optimizer.save(optimizerFile(folder));
+    writeFileAtomically(stateFile(folder), toText(toJson(state), 2) + '\n');
+    writeChecksums(folder);
+}
+
+struct Damaged {
+    std::int64_t step = 0;
+    std::string damage;
+};
+
+/// Takes the run back to `state`. The warnings go straight to its log, so that they outlive a resume that then fails.
+void fallBack(RunWriter& writer, const std::vector<Damaged>& later, const TrainingState& state)
+{
+    if (later.empty()) {
+        return;
+    }
+    RunSummary summary = writer.folder().summary();
+    summary.status = RunStatus::Stopped;
+    summary.message = fmt::format("The checkpoint of step {} was damaged.", later.front().step);
+    summary.steps = state.step;
+    summary.best = state.best;
+    summary.last = {.step = state.step, .metrics = state.metrics};
+    writer.writeSummary(summary);
+    for (const auto& [step, damage] : later) {
+        const fs::path aside = setAside(writer.folder().checkpointFolder(step));
+        writer.log(state.step, Notice{.severity = Severity::Warning,
+                                      .title = fmt::format("The checkpoint of step {} is damaged", step),
+                                      .detail = fmt::format("{} It is kept as {}, and the run goes back to step {}.",
+                                                            damage, aside.string(), state.step)});
+    }
+}
+
+/// It stays the best, so that the run goes on as it would have, and no other is exported in its name.
+void warnOfDamagedBest(RunWriter& writer, const TrainingState& state, const Job& job)
+{
+    const std::int64_t step = state.best ? state.best->step : state.step;
+    const fs::path best = writer.folder().checkpointFolder(step);
+    if (step == state.step || !fs::exists(best)) {
+        return;
+    }
+    if (const std::optional<std::string> damage = findDamage(best, CheckpointPart::Model, job)) {
+        writer.log(state.step, Notice{.severity = Severity::Warning,
+                                      .title = fmt::format("The best checkpoint, of step {}, is damaged", step),
+                                      .detail = *damage + " Unless the run does better, choose another to export."});
+    }
+}
+
 } // namespace
 
-fs::path checkpointToResume(RunWriter& writer, const Job& /*job*/)
+bool endsWhole(const RunFolder& run, const Job& job)
 {
-    const std::vector<Checkpoint> checkpoints = writer.folder().checkpoints();
-    return checkpoints.empty() ? fs::path() : checkpoints.back().folder;
+    const std::vector<std::int64_t> steps = savedSteps(run);
+    if (steps.empty()) {
+        return true;
+    }
+    // The optimizer's state of a finished run is often deleted, to save space.
+    const fs::path last = run.checkpointFolder(steps.back());
+    return !findDamage(last, fs::exists(optimizerFile(last)) ? CheckpointPart::All : CheckpointPart::Model, job);
+}
+
+fs::path checkpointToResume(RunWriter& writer, const Job& job)
+{
+    const RunFolder& run = writer.folder();
+    const std::vector<std::int64_t> steps = savedSteps(run);
+    if (steps.empty()) {
+        fs::remove(run.baseWeightsFile()); // it must be of the weights that the run now starts over from
+        return {};
+    }
+    if (const std::optional<std::string> damage = findBaseDamage(run, job)) {
+        throw badInput("The run {} is damaged, and LoRA cannot resume without its base weights: {} Its checkpoints can "
+                       "still be exported.",
+                       run.path().string(), *damage);
+    }
+    std::vector<Damaged> damaged;
+    for (const std::int64_t step : std::views::reverse(steps)) {
+        fs::path folder = run.checkpointFolder(step);
+        if (std::optional<std::string> damage = findDamage(folder, CheckpointPart::All, job)) {
+            damaged.push_back({.step = step, .damage = std::move(*damage)});
+            continue;
+        }
+        const TrainingState state = readTrainingState(stateFile(folder));
+        fallBack(writer, damaged, state);
+        warnOfDamagedBest(writer, state, job);
+        return folder;
+    }
+    std::string list;
+    for (const auto& [step, damage] : damaged) {
+        list += fmt::format(" In step-{}, {}", step, damage);
+    }
+    throw badInput("Every checkpoint of {} is damaged.{} Put one back from a copy, or start a new run from {}. If you "
+                   "changed one on purpose, delete its {}/{}.",
+                   run.path().string(), list, run.optionsFile().string(), TrainingStateFolder, ChecksumsFile);
 }
 
 fs::path optimizerFile(const fs::path& checkpoint)
@@ -107,29 +216,20 @@ void checkRoomForCheckpoint(const RunSetup& setup, const fs::path& folder, const
 void writeCheckpoint(const fs::path& folder, const RunSetup& setup, const Dataset& dataset, const AdamW& optimizer,
                      const TrainingState& state, const fs::path& predictions)
 {
-    StagedFolder staged(folder);
-    fs::create_directories(staged.path() / TrainingStateFolder);
-    const LabelRules rules = labelRulesOf(setup, dataset, state);
-    saveModel(*setup.model, configOf(setup, dataset), dataset.classes, rules, setup.options.optionalInteger("channel"),
-              staged.path());
-    if (const auto& tokenizer = setup.request.text.tokenizer) {
-        tokenizer->save(staged.path());
+    try {
+        StagedFolder staged(folder);
+        fillCheckpoint(staged.path(), setup, dataset, optimizer, state);
+        // Last, and so with no checksum: resuming does not need the predictions, but a second try at saving does.
+        if (!predictions.empty()) {
+            moveIntoPlace(predictions, staged.path() / TrainingStateFolder / PredictionsFile);
+        }
+        staged.commit();
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::Failed) {
+            throw;
+        }
+        throw failure("{} Earlier checkpoints are intact: put that right, then resume.", withTargetNames(error.what()));
     }
-    if (setup.text.generates()) {
-        writeFileAtomically(staged.path() / "generation_config.json", toText(setup.text.exportedGeneration, 2) + '\n');
-    }
-    writeFileAtomically(staged.path() / "README.md", modelCard(setup, dataset, state, rules));
-    if (setup.hasAdapters()) {
-        savePeftAdapter(setup.model->parameters(), *setup.source.family, baseModelName(setup.options),
-                        staged.path() / AdapterFolder);
-        saveAdapters(setup.model->parameters(), adaptersFile(staged.path()));
-    }
-    optimizer.save(optimizerFile(staged.path()));
-    writeFileAtomically(stateFile(staged.path()), toText(toJson(state), 2) + '\n');
-    if (!predictions.empty()) {
-        fs::rename(predictions, staged.path() / TrainingStateFolder / PredictionsFile);
-    }
-    staged.commit();
 }
 
 } // namespace headroom

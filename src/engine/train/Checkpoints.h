@@ -27,7 +27,11 @@ void checkRoomForCheckpoint(const RunSetup& setup, const std::filesystem::path& 
 void writeCheckpoint(const std::filesystem::path& folder, const RunSetup& setup, const Dataset& dataset,
                      const AdamW& optimizer, const TrainingState& state, const std::filesystem::path& predictions);
 
-/// The checkpoint that a resumed run carries on from. Empty if there is none.
+/// False if the latest checkpoint is damaged, so that even a finished run has steps to take again.
+bool endsWhole(const RunFolder& run, const Job& job);
+
+/// The checkpoint that a resumed run carries on from: the latest whole one. Any after it are set aside, with a warning
+/// in the log. Empty if there is none; throws BadInput, and touches nothing, if all are damaged.
 std::filesystem::path checkpointToResume(RunWriter& writer, const Job& job);
 
 std::filesystem::path optimizerFile(const std::filesystem::path& checkpoint);
