@@ -3,12 +3,15 @@
 #include "core/RunFile.h"
 #include "core/Units.h"
 #include "formats/AtomicWrite.h"
+#include "formats/StagedNames.h"
 #include "runs/Destination.h"
 #include "runs/EventReader.h"
 #include "runs/RunList.h"
 #include "system/File.h"
+#include "system/FileStatus.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <chrono>
 #include <mutex>
@@ -17,6 +20,9 @@ namespace fs = std::filesystem;
 
 namespace headroom {
 namespace {
+
+constexpr auto StartFiles =
+    std::to_array<std::string_view>({".lock", "summary.json", "index.jsonl", "index.texts", "index.texts.new"});
 
 /// "esc10-small-cnn" for "ESC10, Small CNN". Letters beyond ASCII stay.
 std::string slugOf(std::string_view title)
@@ -65,12 +71,46 @@ fs::path claimDefaultFolder(fs::path path)
     return path;
 }
 
+bool isInProgress(const fs::path& path)
+{
+    std::error_code absent;
+    return fs::exists(path / ".lock", absent) && File(path / ".lock", File::Mode::Read).isLocked();
+}
+
+/// Whether it holds no more than create() writes before run.json: all that a start which was cut short leaves.
+bool holdsOnlyAStart(const fs::path& path)
+{
+    std::error_code absent;
+    const auto isOfStart = [&absent](const fs::path& entry) {
+        const std::string name = entry.filename().string();
+        if (name == "events.jsonl" || name == "checkpoints") {
+            return fs::is_empty(entry, absent);
+        }
+        return std::ranges::count(StartFiles, name) > 0 || targetOf(entry, PartialSuffix).has_value();
+    };
+    return fs::exists(path / ".lock", absent) &&
+           std::ranges::all_of(fs::directory_iterator(path, absent), isOfStart, &fs::directory_entry::path);
+}
+
+/// Leaves the two files that a writer holds open.
+void clearStart(const RunFolder& folder)
+{
+    std::error_code ignored;
+    for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(folder.path(), ignored), {})) {
+        if (entry != folder.lockFile() && entry != folder.eventsFile()) {
+            fs::remove(entry, ignored);
+        }
+    }
+}
+
 void requireVacant(const fs::path& path)
 {
     if (RunFolder::isRunFolder(path)) {
-        throw badInput("{} holds a run already. Resume that run, or choose another output_dir.", path.string());
+        throw badInput("{} holds a run already{}", path.string(),
+                       isInProgress(path) ? ", which is in progress. Choose another output_dir."
+                                          : ". Resume that run, or choose another output_dir.");
     }
-    if (!isVacant(path)) {
+    if (!isVacant(path) && !holdsOnlyAStart(path)) {
         throw badInput("output_dir must be a new or empty folder, but {} is neither.", path.string());
     }
 }
@@ -106,11 +146,13 @@ void dropTornLine(File& file)
 fs::path newRunPath(const Options& options, std::string_view title)
 {
     if (!options.isSet("output_dir")) {
+        requireWritable(runsFolder(), "Set output_dir to a folder for the run.");
         return unusedRunPath(slugOf(title));
     }
     fs::path path = resolved(options.text("output_dir"));
     requireOutsideData(path, options);
     requireVacant(path);
+    requireWritable(path, "Choose another output_dir.");
     return path;
 }
 
@@ -118,6 +160,7 @@ struct RunWriter::State {
     explicit State(RunFolder run)
         : folder(std::move(run))
         , lock(lockRun(folder))
+        , lockInode(inodeOf(folder.lockFile()))
         , events(folder.eventsFile(), File::Mode::Append)
     {
     }
@@ -130,6 +173,7 @@ struct RunWriter::State {
 
     RunFolder folder;
     File lock;
+    std::optional<std::uint64_t> lockInode;
     std::chrono::steady_clock::time_point opened = std::chrono::steady_clock::now();
     double earlierSeconds = 0; ///< of the stretches before this one
 
@@ -145,7 +189,8 @@ RunWriter::RunWriter(std::unique_ptr<State> state)
 
 RunWriter::~RunWriter() = default;
 
-std::unique_ptr<RunWriter> RunWriter::create(const fs::path& path, const Options& options)
+std::unique_ptr<RunWriter> RunWriter::create(const fs::path& path, const Options& options,
+                                             const std::function<void(const fs::path&)>& writeIndex)
 {
     const bool isDefault = !options.isSet("output_dir") && path.parent_path() == runsFolder();
     RunFolder folder;
@@ -154,21 +199,39 @@ std::unique_ptr<RunWriter> RunWriter::create(const fs::path& path, const Options
     makeFolders(folder.path());
 
     std::unique_ptr<RunWriter> writer(new RunWriter(std::make_unique<State>(folder)));
-    makeFolders(folder.checkpointsFolder());
-    writer->writeSummary({});
-    writer->writeOptions(options); // last, since this makes it a run folder
+    requireVacant(folder.path()); // again, now that no one else can fill it
+    clearStart(folder);
+
+    std::optional<Notice> unlisted;
     try {
         rememberRun(folder.path());
     } catch (const Error& error) {
-        writer->log(0, Notice{.severity = Severity::Warning,
-                              .title = "This run will not be listed among your runs",
-                              .detail = error.what()});
+        unlisted = Notice{.severity = Severity::Warning,
+                          .title = "This run will not be listed among your runs",
+                          .detail = error.what()};
+    }
+    try {
+        createFolder(folder.checkpointsFolder());
+        if (writeIndex) {
+            writeIndex(folder.indexFile());
+        }
+        writer->writeSummary({});
+        writer->writeOptions(options); // last, since this makes it a run folder
+    } catch (const Error&) {
+        clearStart(folder);
+        throw;
+    }
+    if (unlisted) {
+        writer->log(0, *unlisted);
     }
     return writer;
 }
 
 std::unique_ptr<RunWriter> RunWriter::reopen(const RunFolder& folder)
 {
+    for (const fs::path& written : {folder.path(), folder.checkpointsFolder()}) {
+        requireWritable(written, "Make the run writable, or resume a copy of it.");
+    }
     auto state = std::make_unique<State>(folder);
     dropTornLine(state->events);
     makeFolders(folder.checkpointsFolder());
@@ -181,6 +244,15 @@ std::unique_ptr<RunWriter> RunWriter::reopen(const RunFolder& folder)
 const RunFolder& RunWriter::folder() const
 {
     return m_state->folder;
+}
+
+void RunWriter::requireInPlace() const
+{
+    if (inodeOf(folder().lockFile()) != m_state->lockInode) {
+        throw failure("The folder {} was moved or deleted in mid-run, or its .lock was. If the run is still somewhere, "
+                      "resume it there.",
+                      folder().path().string());
+    }
 }
 
 double RunWriter::elapsed() const
@@ -223,6 +295,7 @@ void RunWriter::writeOptions(const Options& options)
 
 void RunWriter::writeSummary(const RunSummary& summary)
 {
+    requireInPlace();
     RunSummary placed = summary;
     placed.folder = folder().path();
     writeFileAtomically(folder().summaryFile(), toText(toJson(placed), 2) + '\n');
