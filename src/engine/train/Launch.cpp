@@ -7,6 +7,7 @@
 #include "engine/model/Adapters.h"
 #include "engine/model/Loading.h"
 #include "engine/train/Trainer.h"
+#include "runs/CheckpointDamage.h"
 
 #include <fmt/ranges.h>
 
@@ -200,6 +201,7 @@ RunSummary train(const Stretch& stretch, const Launch& launch)
     Team& team = *launch.site.team;
     if (team.leads() && setup.hasAdapters() && !fs::exists(writer->folder().baseWeightsFile())) {
         saveAdaptedWeights(setup.model->parameters(), writer->folder().baseWeightsFile());
+        writeBaseChecksums(writer->folder());
     }
     std::unique_ptr<Task> task = makeTask(
         *setup.model, setup.request, dataset.images ? dataset.images->trainPixels : dataset.classCounts(Split::Train));
@@ -279,8 +281,8 @@ RunSummary startRun(const Options& chosen, const Launch& launch)
 
     std::unique_ptr<RunWriter> writer;
     if (team.leads()) {
-        writer = RunWriter::create(newRunPath(setup.options, title), setup.options);
-        freezeIndex(dataset, writer->folder().indexFile());
+        writer = RunWriter::create(newRunPath(setup.options, title), setup.options,
+                                   [&](const fs::path& index) { freezeIndex(dataset, index); });
     }
     return train({.setup = setup,
                   .dataset = dataset,
@@ -300,7 +302,7 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
     const Options saved = folder.options();
     const Options options = changedForResume(saved, changes);
     RunSummary summary = folder.summary();
-    const bool hadFinished = summary.status == RunStatus::Finished;
+    const bool hadFinished = summary.status == RunStatus::Finished && endsWhole(folder, job);
     if (hadFinished && changes == Options()) {
         launch.job.notify({.title = "The run has finished",
                            .detail = "To train it further, resume it with more num_train_epochs or max_steps."});
@@ -350,6 +352,9 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
 
     if (writer) {
         writer->writeOptions(options);
+        // A kill may have come between a save and its pruning.
+        writer->pruneCheckpoints(setup.plan.checkpointLimit,
+                                 state.best ? std::optional(state.best->step) : std::nullopt);
     }
     return train({.setup = setup,
                   .dataset = dataset,

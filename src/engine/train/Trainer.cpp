@@ -246,6 +246,9 @@ bool Trainer::evaluate()
     const double started = m_run.log.now();
     const auto total = std::ssize(m_run.dataset.rowsOf(Split::Validation));
     yield({.phase = Phase::Evaluate, .total = total});
+    if (m_run.team.leads()) {
+        m_run.writer->requireInPlace();
+    }
     adoptLeadersStatistics(m_run.team, m_run.setup.model->parameters());
     const auto add = [&](Scorer& scorer, Examples examples, const Progress& progress) {
         yield({.phase = Phase::Evaluate, .done = progress.done, .total = total, .secondsLeft = progress.secondsLeft});
@@ -310,6 +313,7 @@ void Trainer::save()
     const double started = m_run.log.now();
     enter({.phase = Phase::Save});
     const RunFolder& run = m_run.writer->folder();
+    m_run.writer->requireInPlace();
     checkRoomForCheckpoint(m_run.setup, run.path(), m_run.freeDiskBytes);
 
     const fs::path folder = run.checkpointFolder(m_state.step);
