@@ -1,6 +1,7 @@
 #include "runs/Export.h"
 
 #include "app/Command.h"
+#include "runs/CheckpointDamage.h"
 #include "runs/Destination.h"
 
 namespace headroom {
@@ -8,7 +9,9 @@ namespace {
 
 int exportModel(const Arguments& arguments, const Context& context)
 {
-    const Checkpoint checkpoint = RunFolder(arguments.text("RUN_DIR")).checkpoint(arguments.text("--checkpoint"));
+    const RunFolder run(arguments.text("RUN_DIR"));
+    warnOfUnlistedCheckpoints(run, context.job);
+    const Checkpoint checkpoint = run.checkpoint(arguments.text("--checkpoint"));
     const std::string folder = resolved(arguments.text("--to")).string();
     const ExportCheck check =
         exportCheckpoint(checkpoint, arguments.text("--to"), arguments.has("--overwrite"), context.job);

@@ -3,6 +3,7 @@
 #include "core/ModelCatalog.h"
 #include "core/Resources.h"
 #include "formats/TensorSource.h"
+#include "runs/CheckpointDamage.h"
 #include "runs/RunFolder.h"
 #include "text/Tokenizer.h"
 
@@ -35,7 +36,11 @@ ModelConfig configIn(const fs::path& folder, std::string_view name)
 fs::path folderOf(const std::string& name, ModelFiles files, const Job& job)
 {
     if (RunFolder::isRunFolder(name)) {
-        return RunFolder(name).checkpoint().folder;
+        const RunFolder run(name);
+        if (files == ModelFiles::Weights) {
+            warnOfUnlistedCheckpoints(run, job);
+        }
+        return run.checkpoint().folder;
     }
     if (fs::is_directory(name)) {
         if (!fs::exists(fs::path(name) / ConfigFile)) {
@@ -95,6 +100,9 @@ ModelSource configsOf(const std::string& name, ModelFiles files, const Job& job)
         source.generation = builtInConfig(name, GenerationFile);
     } else {
         source.folder = folderOf(name, files, job);
+        if (files == ModelFiles::Weights) {
+            ModelChecksums(source.folder).requireMatch(source.folder, job);
+        }
         source.config = configIn(source.folder, ConfigFile);
         source.preprocessor = configIn(source.folder, PreprocessorFile);
         if (fs::exists(name)) {
