@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Random.h"
 #include "data/Augmentation.h"
+#include "data/DataPresence.h"
 #include "data/ExampleMaker.h"
 #include "data/Prefetcher.h"
 #include "data/Sampler.h"
@@ -40,19 +41,6 @@ Batch counted(Batch batch)
     }
     batch.counted = countAsPrepared(bytes);
     return batch;
-}
-
-/// Notes the entry among the batch's skipped ones if `read` finds that it cannot be read.
-void readOrSkip(Batch& batch, const Entry& entry, const std::function<void()>& read)
-{
-    try {
-        read();
-    } catch (const Error& error) {
-        if (error.kind() != ErrorKind::BadInput) {
-            throw;
-        }
-        batch.skipped.push_back({.kind = "unreadable", .item = entry.id, .message = error.what()});
-    }
 }
 
 using Rows = std::vector<std::int64_t>;
@@ -139,7 +127,22 @@ struct BatchLoader::State {
     ExampleMaker maker;
     bool generates;
     Share share;
+    DataPresence presence;
     std::atomic<bool> streamed = false;
+
+    /// Notes the row among the batch's skipped ones if `read` finds that it cannot be read.
+    void readOrSkip(Batch& batch, std::int64_t row, const std::function<void()>& read) const
+    {
+        try {
+            read();
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::BadInput) {
+                throw;
+            }
+            presence.require(row);
+            batch.skipped.push_back({.kind = "unreadable", .item = dataset->entries[row].id, .message = error.what()});
+        }
+    }
 
     /// `make` is given each row's place.
     Batch batchOf(std::span<const std::int64_t> rows, const std::stop_token& stop,
@@ -148,7 +151,7 @@ struct BatchLoader::State {
         Batch batch;
         std::int64_t bytes = 0;
         for (std::int64_t place = 0; place < std::ssize(rows) && !stop.stop_requested(); ++place) {
-            readOrSkip(batch, dataset->entries[rows[place]], [&] {
+            readOrSkip(batch, rows[place], [&] {
                 bytes += bytesOf(batch.examples.emplace_back(make(place)));
                 batch.counted = countAsPrepared(bytes);
             });
@@ -172,8 +175,7 @@ struct BatchLoader::State {
             if (!blends.empty()) {
                 const Blend& drawn = blends[first + ownPlace];
                 Batch partners; // one that cannot be read is for its own rank to name
-                readOrSkip(partners, dataset->entries[rows[drawn.partner]],
-                           [&] { blend(example, make(drawn.partner), drawn.share); });
+                readOrSkip(partners, rows[drawn.partner], [&] { blend(example, make(drawn.partner), drawn.share); });
             }
             return example;
         });
@@ -187,7 +189,7 @@ struct BatchLoader::State {
             Batch batch;
             for (const ClipWindows& part : cursor->take(index, count, stop)) {
                 if (!stop.stop_requested()) {
-                    readOrSkip(batch, dataset->entries[part.row], [&] { maker.addWindows(batch, part, reuse); });
+                    readOrSkip(batch, part.row, [&] { maker.addWindows(batch, part, reuse); });
                 }
             }
             return counted(std::move(batch));
@@ -215,7 +217,8 @@ BatchLoader::BatchLoader(const Dataset& dataset, const AudioRecipe& recipe, cons
                                   .shuffle = options.flag("shuffle")},
                         .maker = ExampleMaker(dataset, recipe, text, image, options),
                         .generates = infoOf(dataset.task).writes() && !usesCtc(text),
-                        .share = share})
+                        .share = share,
+                        .presence = DataPresence(dataset)})
 {
 }
 

@@ -16,6 +16,16 @@ namespace {
 
 using Steps = std::vector<std::int64_t>;
 
+/// `spoil` is given the data's folder as the run starts.
+RunSummary trainOnSpoiledClips(const ScratchFolder& scratch, const std::function<void(const fs::path&)>& spoil)
+{
+    fs::copy(tinyClips(), scratch / "data", fs::copy_options::recursive);
+    RunControl control;
+    control.onStarted = [&](const fs::path&) { spoil(scratch / "data"); };
+    const Options longer{{"data", (scratch / "data").string()}, {"max_steps", 20}};
+    return engine().train(tinyRun(tinyFolder("ast"), scratch / "run", longer), control, {});
+}
+
 } // namespace
 
 class InterruptionTest : public QObject {
@@ -192,14 +202,34 @@ private Q_SLOTS:
         QCOMPARE(resume(run, {{"learning_rate", 1e-3}, {"max_steps", 6}}).status, RunStatus::Finished);
     }
 
-    void dataThatVanishesEndsTheRunWithItsCause()
+    void dataThatVanishesStopsTheRunBeforeItsNextStep()
     {
         const ScratchFolder scratch;
-        fs::copy(tinyClips(), scratch / "data", fs::copy_options::recursive);
-        RunControl control;
-        control.onStarted = [&](const fs::path&) { fs::remove_all(scratch / "data"); };
-        const Options longer{{"data", (scratch / "data").string()}, {"max_steps", 20}};
-        const RunSummary summary = engine().train(tinyRun(tinyFolder("ast"), scratch / "run", longer), control, {});
+        const RunSummary summary = trainOnSpoiledClips(scratch, [](const fs::path& data) { fs::remove_all(data); });
+        QCOMPARE(summary.status, RunStatus::Stopped);
+        QCOMPARE(summary.steps, 0);
+        EXPECT_TEXT(summary.message, "resume once it is back");
+    }
+
+    void oneClipThatVanishesIsSkipped()
+    {
+        const ScratchFolder scratch;
+        const RunSummary summary =
+            trainOnSpoiledClips(scratch, [](const fs::path& data) { fs::remove(data / "low/a.wav"); });
+        QCOMPARE(summary.status, RunStatus::Finished);
+        QCOMPARE(eventsOf<Notice>(summary.folder).back().second.title, "Skipped low/a.wav");
+    }
+
+    void dataThatTurnsUnreadableEndsTheRunWithItsCause()
+    {
+        const ScratchFolder scratch;
+        const RunSummary summary = trainOnSpoiledClips(scratch, [](const fs::path& data) {
+            for (const fs::directory_entry& entry : fs::recursive_directory_iterator(data)) {
+                if (entry.is_regular_file()) {
+                    fs::resize_file(entry.path(), 0);
+                }
+            }
+        });
         QCOMPARE(summary.status, RunStatus::Failed);
         EXPECT_TEXT(summary.message, "Put the data back");
     }
