@@ -35,6 +35,28 @@ fs::path snapshotAsItIs(const ModelCache& cache, const std::string& commit, std:
     return cache.snapshot(commit);
 }
 
+/// The commit that holds these files, once any that were damaged since they arrived have made way for another download.
+std::optional<std::string> wholeCommit(const ModelCache& cache, ModelFiles files, const HubSettings& settings,
+                                       const Job& job)
+{
+    const std::optional<std::string> commit = cache.commitWith(files);
+    if (!commit) {
+        return std::nullopt;
+    }
+    for (const fs::path& file : cache.findDamaged(*commit, files, job)) {
+        const std::string damage = fmt::format("{} no longer has the SHA-256 that it arrived with.", file.string());
+        if (std::error_code error; settings.offline || !fs::remove(fs::canonical(file), error)) {
+            throw badInput("A downloaded file is damaged: {} {}", damage,
+                           settings.offline ? "Unset HF_HUB_OFFLINE, and it is downloaded again."
+                                            : "The cache is read-only, so set HF_HOME to another folder.");
+        }
+        job.notify({.severity = Severity::Warning,
+                    .title = "A downloaded file is damaged",
+                    .detail = damage + " It is downloaded again."});
+    }
+    return cache.commitWith(files);
+}
+
 } // namespace
 
 bool isHubName(std::string_view name)
@@ -64,7 +86,7 @@ fs::path fetchModel(std::string_view name, ModelFiles files, const Job& job, con
                        name);
     }
     const ModelCache cache(settings.cacheFolder, name);
-    const std::optional<std::string> cached = cache.commitWith(files);
+    const std::optional<std::string> cached = wholeCommit(cache, files, settings, job);
     if (settings.offline) {
         if (!cached) {
             throw badInput("{} is not in the cache at {}, and HF_HUB_OFFLINE forbids downloading it.", name,

@@ -30,6 +30,25 @@ std::int64_t sizeOf(const fs::path& file)
     return error ? -1 : static_cast<std::int64_t>(size);
 }
 
+std::vector<std::string> largeFilesOf(const fs::path& snapshot, ModelFiles files)
+{
+    if (files == ModelFiles::Tokenizer) {
+        const auto names = tokenizerFileNames();
+        return {names.begin(), names.end()};
+    }
+    const std::optional<fs::path> weights = files == ModelFiles::Weights ? findWholeWeights(snapshot) : std::nullopt;
+    if (!weights) {
+        return {};
+    }
+    std::vector<std::string> names{weights->filename()};
+    if (isShardIndex(names.front())) {
+        for (const auto& [shard, tensors] : readShardIndex(*weights)) {
+            names.push_back(shard);
+        }
+    }
+    return names;
+}
+
 } // namespace
 
 ModelCache::ModelCache(const fs::path& cacheFolder, std::string_view model)
@@ -93,6 +112,20 @@ void ModelCache::markAbsent(const std::string& commit, std::string_view name) co
     std::error_code ignored;
     fs::create_directories(marks, ignored);
     const std::ofstream mark(marks / name);
+}
+
+std::vector<fs::path> ModelCache::findDamaged(const std::string& commit, ModelFiles files, const Job& job) const
+{
+    std::vector<fs::path> damaged;
+    for (const std::string& name : largeFilesOf(snapshot(commit), files)) {
+        const fs::path entry = snapshot(commit) / name;
+        std::error_code noLink;
+        const RemoteFile file{.name = name, .etag = fs::read_symlink(entry, noLink).filename(), .size = sizeOf(entry)};
+        if (!noLink && fs::equivalent(entry, blob(file), noLink) && !file.matches(File(entry, File::Mode::Read), job)) {
+            damaged.push_back(entry);
+        }
+    }
+    return damaged;
 }
 
 std::int64_t ModelCache::missingBytes(const RemoteFile& file) const

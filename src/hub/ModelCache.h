@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace headroom {
 
@@ -43,6 +44,8 @@ public:
     bool holdsAnyTokenizer() const;
     bool isKnownAbsent(const std::string& commit, std::string_view name) const;
     void markAbsent(const std::string& commit, std::string_view name) const;
+    /// Those of the commit's weights, or else of its tokenizer, whose blobs no longer have the SHA-256 that names them.
+    std::vector<std::filesystem::path> findDamaged(const std::string& commit, ModelFiles files, const Job& job) const;
 
     bool holdsBlob(const RemoteFile& file) const;
     /// The bytes of the file that are not here yet.
