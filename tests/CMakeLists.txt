@@ -78,3 +78,4 @@ foreach(script ${scripts})
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(standin)

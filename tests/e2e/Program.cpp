@@ -1,12 +1,49 @@
 #include "tests/e2e/Program.h"
 
+#include "tests/support/FileContent.h"
 #include "tests/support/Paths.h"
 
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
 #include <csignal>
 #include <fstream>
 #include <sstream>
 
 namespace headroom::test {
+namespace {
+
+/// Root may then write only where an ordinary owner may, and starting a program does not give the power back.
+void obeyPermissions()
+{
+    __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3, .pid = 0};
+    std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> sets{};
+    ::syscall(SYS_capget, &header, sets.data());
+    for (auto* set : {&sets[0].effective, &sets[0].permitted, &sets[0].inheritable}) {
+        *set &= ~CAP_TO_MASK(CAP_DAC_OVERRIDE);
+    }
+    ::syscall(SYS_capset, &header, sets.data());
+    ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+}
+
+/// In the child, just before it becomes the program.
+void impose(const Circumstances& circumstances)
+{
+    if (circumstances.obeysPermissions) {
+        obeyPermissions();
+    }
+    if (circumstances.maxFileBytes) {
+        const auto bytes = static_cast<rlim_t>(*circumstances.maxFileBytes);
+        const rlimit limit{.rlim_cur = bytes, .rlim_max = bytes};
+        ::setrlimit(RLIMIT_FSIZE, &limit);
+    }
+}
+
+} // namespace
 
 std::vector<Json> Outcome::jsonLines() const
 {
@@ -19,11 +56,21 @@ std::vector<Json> Outcome::jsonLines() const
 }
 
 Program::Program(const std::filesystem::path& folder, const Words& arguments, const std::filesystem::path& terminal)
+    : Program({}, folder, arguments, terminal)
+{
+}
+
+Program::Program(const Circumstances& circumstances, const std::filesystem::path& folder, const Words& arguments,
+                 const std::filesystem::path& terminal)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         environment.remove(name);
     }
+    for (const auto& [name, value] : circumstances.environment) {
+        environment.insert(QString::fromStdString(name), QString::fromStdString(value));
+    }
+    m_process.setChildProcessModifier([circumstances] { impose(circumstances); });
     if (!terminal.empty()) {
         environment.insert("TERM", "xterm");
         environment.remove("COLUMNS");
@@ -45,6 +92,13 @@ bool Program::runUntil(const std::function<bool()>& condition)
         m_process.waitForFinished(10);
     }
     return m_process.state() == QProcess::Running;
+}
+
+bool Program::runUntilFrozen()
+{
+    return runUntil([this] {
+        return contentOf(fmt::format("/proc/{}/status", m_process.processId())).find("(stopped)") != std::string::npos;
+    });
 }
 
 void Program::sendSignal(int number)
@@ -71,7 +125,8 @@ Outcome Program::finish()
     return {.exitCode = exited ? m_process.exitCode() : -1,
             .out = m_process.readAllStandardOutput().toStdString(),
             .err = m_process.readAllStandardError().toStdString(),
-            .peakBytes = peakKibibytes * 1024};
+            .peakBytes = peakKibibytes * 1024,
+            .signal = exited ? 0 : m_process.exitCode()};
 }
 
 Words wordsOf(const QString& line)

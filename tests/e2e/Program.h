@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,9 +21,17 @@ struct Outcome {
     std::string out;
     std::string err;
     std::int64_t peakBytes = 0; ///< its resident set's, as the kernel last gave it
+    int signal = 0;             ///< that which ended it, if any did
 
     Json json() const { return parseJson(out, "Standard output"); }
     std::vector<Json> jsonLines() const;
+};
+
+/// What a program is started under.
+struct Circumstances {
+    std::map<std::string, std::string> environment; ///< over the test's own
+    bool obeysPermissions = false;                  ///< even if it is root's
+    std::optional<std::int64_t> maxFileBytes;
 };
 
 /// The real `headroom`, started in `folder` with no display.
@@ -29,9 +39,13 @@ class Program {
 public:
     /// Its standard error goes to the device `terminal`, if one is given.
     Program(const std::filesystem::path& folder, const Words& arguments, const std::filesystem::path& terminal = {});
+    Program(const Circumstances& circumstances, const std::filesystem::path& folder, const Words& arguments,
+            const std::filesystem::path& terminal = {});
 
     /// False if the program ends first.
     bool runUntil(const std::function<bool()>& condition);
+    /// By SIGSTOP. False if it ends first.
+    bool runUntilFrozen();
     void sendSignal(int number);
     Outcome finish();
 
