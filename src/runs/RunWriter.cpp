@@ -146,13 +146,11 @@ void dropTornLine(File& file)
 fs::path newRunPath(const Options& options, std::string_view title)
 {
     if (!options.isSet("output_dir")) {
-        requireWritable(runsFolder(), "Set output_dir to a folder for the run.");
         return unusedRunPath(slugOf(title));
     }
     fs::path path = resolved(options.text("output_dir"));
     requireOutsideData(path, options);
     requireVacant(path);
-    requireWritable(path, "Choose another output_dir.");
     return path;
 }
 

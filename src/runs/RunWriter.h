@@ -15,7 +15,7 @@
 namespace headroom {
 
 /// Where a new run would go: `output_dir`, or an unused folder named after `title` among the user's runs.
-/// Throws BadInput if it cannot be written, or if `output_dir` holds anything already or lies inside the data.
+/// Throws BadInput if `output_dir` holds anything already, or lies inside the data.
 std::filesystem::path newRunPath(const Options& options, std::string_view title);
 
 /// The one writer of a run folder. It holds the folder's lock for as long as it lives.

@@ -4,8 +4,9 @@
 #include "tests/ui/ScriptedEngine.h"
 #include "ui/shell/MainWindow.h"
 
-#include <QAbstractItemView>
 #include <qcustomplot.h>
+
+#include <QAbstractItemView>
 
 namespace fs = std::filesystem;
 

@@ -10,6 +10,7 @@
 #include "metrics/MultiLabelMetrics.h"
 #include "runs/CheckpointDamage.h"
 #include "runs/CheckpointFolders.h"
+#include "system/FileStatus.h"
 #include "text/Tokenizer.h"
 
 #include <algorithm>
@@ -185,6 +186,8 @@ fs::path stateFile(const fs::path& checkpoint)
 void checkRoomForRun(const RunSetup& setup, const WorkSizes& sizes, const fs::path& folder, const DiskProbe& freeBytes,
                      const Job& job)
 {
+    requireWritable(folder, setup.options.isSet("output_dir") ? "Choose another output_dir."
+                                                              : "Set output_dir to a folder for the run.");
     const std::int64_t free = freeBytes(folder);
     const std::int64_t besides = setup.otherDiskBytes(sizes);
     const std::int64_t each = setup.checkpointBytes() + SpareBytes;

@@ -15,8 +15,8 @@ namespace headroom {
 /// Gives the free bytes on a path's disk.
 using DiskProbe = std::function<std::int64_t(const std::filesystem::path&)>;
 
-/// Before training. Throws BadInput unless a second checkpoint could be written beside the first, and warns if all
-/// that the run keeps would not fit.
+/// Before training. Throws BadInput unless `folder` may be written and a second checkpoint would fit beside the first,
+/// and warns if all that the run keeps would not.
 void checkRoomForRun(const RunSetup& setup, const WorkSizes& sizes, const std::filesystem::path& folder,
                      const DiskProbe& freeBytes, const Job& job);
 
