@@ -173,6 +173,21 @@ private Q_SLOTS:
         QVERIFY(trainedOn(clips, everyAugmentation().overriddenBy({{"seed", 7}}), 0, 8) != contentOf(whole));
     }
 
+    void theRanksSharesMakeUpTheWholeBatch()
+    {
+        Clips clips;
+        clips.addNoise(9, 0.4, Split::Train, 22'050);
+        const Options options = everyAugmentation();
+        for (std::int64_t step = 0; step < 4; ++step) {
+            std::vector<float> joined;
+            for (Share share{.ranks = 3}; share.rank < share.ranks; ++share.rank) {
+                const BatchLoader loader(clips.dataset, MelRecipe, options, {}, {}, share);
+                std::ranges::copy(contentOf(drain(loader.training(step, step + 1))), std::back_inserter(joined));
+            }
+            QCOMPARE(joined, trainedOn(clips, options, step, step + 1));
+        }
+    }
+
     void evaluateEveryWindowOfALongClip_data()
     {
         QTest::addColumn<int>("samples");
