@@ -63,7 +63,9 @@ std::vector<Notice> warningsAbout(const RunSetup& setup)
                        "windows. max_seconds sets this.",
                        recipe.maxSeconds(), reuses ? "the start" : "a random stretch"));
     warnIf(setup.model->parameters().learnsStatistics() && setup.pins.microBatch < setup.plan.batchSize,
-           "The batch is split", "This model has batch norm, so micro_batch_size changes what it learns.");
+           "The batch is split",
+           fmt::format("This model has batch norm, so {} changes what it learns.",
+                       setup.seat.share.ranks > 1 ? "the number of ranks" : "micro_batch_size"));
     warnIf(classifiesClips && recipe.kind != AudioRecipe::Kind::LogMel &&
                (options.isSet("sample_rate") || options.isSet("min_frequency") || options.isSet("max_frequency")),
            "The band is fixed",
