@@ -1,23 +1,43 @@
 #include "app/Ranks.h"
 
 #include "cluster/Launcher.h"
+#include "system/Gpu.h"
+#include "system/Memory.h"
+#include "system/Signals.h"
 
 #include <algorithm>
 #include <array>
 
 namespace headroom {
+namespace {
 
-int runOnRanks(std::string_view command, Console& console, const std::function<int(const std::shared_ptr<Team>&)>& run)
+std::shared_ptr<Team> teamFor(const Command& command)
 {
     constexpr auto Shared = std::to_array<std::string_view>({"plan", "train", "resume", "evaluate"});
-    if (std::ranges::find(Shared, command) == Shared.end() || !isOneOfSeveralRanks()) {
-        return run(std::make_shared<Team>());
+    if (std::ranges::find(Shared, command.name) == Shared.end() || !isOneOfSeveralRanks()) {
+        return std::make_shared<Team>();
     }
-    const std::shared_ptr<Team> team = joinTeam();
+    // These set the environment, and MPI starts threads and may start CUDA.
+    boundHiddenCaches();
+    numberGpusByBus();
+    return joinTeam();
+}
+
+} // namespace
+
+int runOnRanks(const Command& command, Console& console, const TeamWork& work)
+{
+    const std::shared_ptr<Team> team = teamFor(command);
     console.setMuted(!team->leads());
+    // To the very end: if a signal killed a rank that had done, the launcher would kill the leader as it saves.
+    std::stop_source stop;
+    const InterruptWatcher watcher([&] {
+        stop.request_stop();
+        console.tell("Stopping. Press Ctrl-C again to quit at once.");
+    });
     int exitCode = 0;
     try {
-        exitCode = run(team);
+        exitCode = work(team, stop.get_token());
         // The leader has told of a run's failure already. A follower may have to, if it is the leader that is lost.
         if (!team->hasFailed() || !team->leads()) {
             team->meet("the end");

@@ -1,16 +1,20 @@
 #pragma once
 
-#include "app/Console.h"
-#include "cluster/Team.h"
+#include "app/Command.h"
 
 #include <functional>
 #include <memory>
-#include <string_view>
+#include <stop_token>
 
 namespace headroom {
 
-/// Runs a command, and gives its exit code. Under mpirun or srun, one that ranks can share is given their team: rank 0
-/// then speaks for them all, and all end with its exit code. Any other is given a team of one.
-int runOnRanks(std::string_view command, Console& console, const std::function<int(const std::shared_ptr<Team>&)>& run);
+class Team;
+
+/// Gives the exit code. The token stops on Ctrl-C.
+using TeamWork = std::function<int(const std::shared_ptr<Team>& team, const std::stop_token& stop)>;
+
+/// Does a command's work. Under mpirun or srun, one that ranks can share is given their team: rank 0 then speaks for
+/// them all, and all end with its exit code. Any other is given a team of one. Call it while there is one thread.
+int runOnRanks(const Command& command, Console& console, const TeamWork& work);
 
 } // namespace headroom

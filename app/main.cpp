@@ -5,7 +5,6 @@
 #include "core/Resources.h"
 #include "core/Spelling.h"
 #include "engine/TorchEngine.h"
-#include "system/Signals.h"
 #include "system/Terminal.h"
 
 #include <algorithm>
@@ -46,29 +45,19 @@ std::string overview(const std::vector<Command>& commands)
                        listOf(commands));
 }
 
-int runOnTeam(const Command& command, std::span<const std::string> words, Console& console,
-              const std::shared_ptr<Team>& team)
-{
-    const std::optional<Arguments> arguments = parseArguments(command, words, console);
-    if (!arguments) {
-        return 0;
-    }
-    std::stop_source stop;
-    const InterruptWatcher watcher([&] {
-        stop.request_stop();
-        console.tell("Stopping. Press Ctrl-C again to quit at once.");
-    });
-    const std::unique_ptr<Engine> engine = makeTorchEngine(team);
-    const Job job{.stop = stop.get_token(),
-                  .onProgress = [&console](const Progress& progress) { console.showProgress(progress); },
-                  .onNotice = [&console](const Notice& notice) { console.tell(notice); }};
-    return command.run(*arguments, {.engine = *engine, .console = console, .job = job});
-}
-
 int runCommand(const Command& command, std::span<const std::string> words, Console& console)
 {
-    return runOnRanks(command.name, console,
-                      [&](const std::shared_ptr<Team>& team) { return runOnTeam(command, words, console, team); });
+    return runOnRanks(command, console, [&](const std::shared_ptr<Team>& team, const std::stop_token& stop) {
+        const std::optional<Arguments> arguments = parseArguments(command, words, console);
+        if (!arguments) {
+            return 0;
+        }
+        const std::unique_ptr<Engine> engine = makeTorchEngine(team);
+        const Job job{.stop = stop,
+                      .onProgress = [&console](const Progress& progress) { console.showProgress(progress); },
+                      .onNotice = [&console](const Notice& notice) { console.tell(notice); }};
+        return command.run(*arguments, {.engine = *engine, .console = console, .job = job});
+    });
 }
 
 int runAction(const Command& command, std::span<const std::string> words, Console& console)

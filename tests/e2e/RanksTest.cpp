@@ -88,17 +88,20 @@ std::vector<std::int64_t> rowsScoredIn(const fs::path& run)
     return rows;
 }
 
-bool hasCheckpoint(const fs::path& run)
+bool hasTaken(int steps, const fs::path& run)
 {
-    return RunFolder::isRunFolder(run) && !RunFolder(run).checkpoints().empty();
+    return RunFolder::isRunFolder(run) && std::ssize(eventsOf<StepEvent>(run)) >= steps;
 }
 
 /// A job of ten steps for a tiny model with no dropout. Its batches of 5 do not divide evenly, and an epoch ends in a
 /// short one; for the six clips, that leaves a rank with no example.
 Json jobFor(const std::string& network, const test::ScratchFolder& scratch)
 {
-    Json job = {{"data", test::fixture("models/clips").string()},
-                {"eval_data", test::fixture("models/clips").string()},
+    for (const char* folder : {"clips", "held"}) {
+        fs::copy(test::fixture("models/clips"), scratch / folder, fs::copy_options::recursive);
+    }
+    Json job = {{"data", "clips"},
+                {"eval_data", "held"},
                 {"model", (test::fixture("models") / network).string()},
                 {"method", "full"},
                 {"max_seconds", 0.475}};
@@ -163,13 +166,13 @@ class RanksTest : public QObject {
         QCOMPARE_LT(difference, WeightBound * update);
     }
 
-    /// Two ranks on a run that is all but endless, once it has a checkpoint.
-    std::unique_ptr<test::Mpirun> startEndless() const
+    /// Two ranks on a run that is all but endless, once it is past its third step. It saves nothing unless told to.
+    std::unique_ptr<test::Mpirun> startEndless(int saveSteps = 1'000'000) const
     {
-        writeJob("bert", {{"max_steps", 1'000'000}, {"save_steps", 3}, {"eval_strategy", "no"}});
+        writeJob("bert", {{"max_steps", 1'000'000}, {"save_steps", saveSteps}, {"eval_strategy", "no"}});
         auto job = std::make_unique<test::Mpirun>(scratch().path(),
                                                   std::vector(2, wordsOf("train job.json --output_dir run")));
-        job->runUntil([&] { return hasCheckpoint(scratch() / "run"); });
+        job->runUntil([&] { return hasTaken(4, scratch() / "run"); });
         return job;
     }
 
@@ -275,7 +278,7 @@ private Q_SLOTS:
 
     void aKilledRankEndsTheJobAndItResumesOnMore()
     {
-        const auto job = startEndless();
+        const auto job = startEndless(3);
         QCOMPARE(RunFolder(scratch() / "run").summary().status, RunStatus::Running);
         job->signalRank(1, SIGKILL);
         const Outcome outcome = job->finish();
@@ -333,6 +336,26 @@ private Q_SLOTS:
         QCOMPARE(folder.checkpoint("last").step, folder.summary().steps);
     }
 
+    void ranksStopEarlyTogether()
+    {
+        writeJob("bert", {{"learning_rate", 1e-30}, {"eval_steps", 1}, {"early_stopping_patience", 2}});
+        const Outcome outcome = run(2, "train job.json --output_dir run --json");
+        EXPECT_EXIT(outcome, 0);
+        QCOMPARE(outcome.json().at("steps"), Json(3));
+    }
+
+    void aFollowerThatLosesItsDataStopsAllWithTheRunSaved()
+    {
+        writeJob("ast", {{"max_steps", 1'000'000}, {"save_steps", 1'000'000}, {"eval_data", ""}, {"eval_fraction", 0}});
+        const QString line = "train job.json --output_dir run";
+        test::Mpirun job(scratch().path(), {wordsOf(line), wordsOf(line + " --data held")});
+        QVERIFY(job.runUntil([&] { return hasTaken(2, scratch() / "run"); }));
+        fs::rename(scratch() / "held", scratch() / "elsewhere");
+        EXPECT_TEXT(job.finish().err, "Rank 1: The data cannot be reached.");
+        const RunFolder folder(scratch() / "run");
+        QCOMPARE(folder.checkpoint("last").step, folder.summary().steps);
+    }
+
     void aRankThatDiffersOrHasNoRoomStopsAllBeforeTheyStart_data()
     {
         QTest::addColumn<QString>("more");
@@ -360,16 +383,16 @@ private Q_SLOTS:
 
     void aFollowersUnreadableClipsAreNamed()
     {
-        fs::copy(test::fixture("models/clips"), scratch() / "clips", fs::copy_options::recursive);
-        const std::string clips = (scratch() / "clips").string();
-        writeJob("ast",
-                 {{"data", clips}, {"eval_data", clips}, {"shuffle", false}, {"batch_size", 6}, {"max_steps", 1}});
-        const Outcome begun = run(1, "train job.json --output_dir run");
+        writeJob("ast", {{"shuffle", false}, {"batch_size", 6}});
+        const Outcome begun = run(1, "train job.json --output_dir run --max_steps 1");
         EXPECT_EXIT(begun, 0);
-        scratch().write("clips/mid/b.wav", "not sound"); // the last of the six, and so rank 1's
+        // The last two of six are rank 1's.
+        scratch().write("clips/mid/a.wav", "not sound");
+        scratch().write("held/mid/b.wav", "not sound");
         const Outcome resumed = run(2, "resume run --max_steps 2");
         EXPECT_EXIT(resumed, 0);
-        EXPECT_TEXT(resumed.err, "mid/b.wav");
+        EXPECT_TEXT(resumed.err, "clips/mid/a.wav");
+        EXPECT_TEXT(resumed.err, "held/mid/b.wav");
     }
 
     void eachRankKeepsItsOwnBudget()

@@ -53,6 +53,18 @@ void Guard::attempt(Phase phase, const std::function<void()>& work)
     }
 }
 
+void Guard::insist(const std::function<void()>& work) const
+{
+    try {
+        work();
+    } catch (const std::exception& exception) {
+        if (!lackingMemory(exception)) {
+            throw;
+        }
+        m_run.watch.overdraw(work);
+    }
+}
+
 bool Guard::outwait(bool onGpu) const
 {
     constexpr int Looks = 20;

@@ -29,6 +29,8 @@ public:
     /// Does `work` again each time that memory runs out, so until it returns it must leave no trace. Throws OverBudget,
     /// with an explanation, once nothing is left to tighten.
     void attempt(Phase phase, const std::function<void()>& work);
+    /// For work that needs next to nothing, and that no lever would help: if memory runs out, it is done all the same.
+    void insist(const std::function<void()>& work) const;
 
 private:
     /// If other programs have crowded the run out, gives them two seconds. True if they make room.

@@ -149,7 +149,7 @@ std::int64_t RunSetup::checkpointBytes() const
 
 std::int64_t RunSetup::otherDiskBytes(const WorkSizes& sizes) const
 {
-    std::int64_t bytes = Moments::bytesFor(model->parameters(), device, sizes.offload).onDisk;
+    std::int64_t bytes = seat.share.ranks * Moments::bytesFor(model->parameters(), device, sizes.offload).onDisk;
     for (const Parameter& parameter : model->parameters()) {
         bytes += parameter.adapter.down != nullptr ? parameter.bytes() : 0;
     }

@@ -38,6 +38,12 @@ Error asReported(const Error& error)
     return error.kind() == ErrorKind::Stopped ? Error(ErrorKind::Stopped, "") : error;
 }
 
+/// Nothing is wrong with the run itself.
+bool isInterruption(const Error& error)
+{
+    return error.kind() == ErrorKind::Stopped || error.kind() == ErrorKind::OverBudget;
+}
+
 } // namespace
 
 Trainer::Trainer(LoadedRun run, TrainingState state)
@@ -66,24 +72,24 @@ RunSummary Trainer::train()
         try {
             message = loop();
         } catch (const Error& own) {
-            const Error error = m_run.team.share(asReported(own));
-            outOfMemory = error.kind() == ErrorKind::OverBudget;
-            if (error.kind() != ErrorKind::Stopped && !outOfMemory) {
+            if (!isInterruption(asReported(own))) {
                 throw;
             }
-            status = RunStatus::Stopped;
-            message = error.what();
             m_batches.reset();
-            save();
+            save(); // before it waits for the other ranks, which may be long in coming
+            const Error error = m_run.team.share(asReported(own));
+            status = isInterruption(error) ? RunStatus::Stopped : RunStatus::Failed;
+            message = error.what();
+            outOfMemory = error.kind() == ErrorKind::OverBudget;
         }
     } catch (const std::exception& exception) {
-        // A save that fails after a stop is news, though the team has ended on the stop.
-        const Error error = status == RunStatus::Stopped ? explain(exception) : m_run.team.share(explain(exception));
+        const Error error = explain(exception);
         status = RunStatus::Failed;
         message = error.what();
         message += m_run.team.isCutOff() ? " Resume the run, on any number of ranks." : "";
         outOfMemory = error.kind() == ErrorKind::OverBudget;
         rescue();
+        m_run.team.share(error);
     }
     std::error_code ignored;
     fs::remove(predictionsFile(), ignored);
@@ -188,7 +194,7 @@ void Trainer::learnFrom(Examples batch, const WholeBatch& whole, StepEvent& take
         const double loss = addUpGradients(m_run.team, m_run.setup.model->parameters(), ownLoss);
         double norm = 0;
         if (m_run.team.leads()) { // for all, since another rank's threads could round it otherwise
-            m_guard.attempt(Phase::Train, [&] { norm = m_run.optimizer.gradientNorm(); });
+            m_guard.insist([&] { norm = m_run.optimizer.gradientNorm(); });
         }
         norm = m_run.team.fromLeader("the gradients' norm", norm);
         if (std::isfinite(loss) && std::isfinite(norm)) {

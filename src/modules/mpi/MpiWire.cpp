@@ -107,6 +107,9 @@ public:
 
     void abort(int exitCode) override
     {
+        if (m_rank != 0) { // time for rank 0, if it lives, to notice as much, save, and end the job itself
+            std::this_thread::sleep_for(2 * m_patience);
+        }
         m_pulse.reset();
         MPI_Abort(MPI_COMM_WORLD, exitCode);
     }

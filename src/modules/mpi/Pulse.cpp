@@ -19,6 +19,7 @@ Pulse::Pulse(int rank, int ranks, std::chrono::seconds patience, std::mutex& tur
 {
     for (int peer = 0; peer < ranks; ++peer) {
         if ((peer == 0) != (rank == 0)) {
+            m_peers.push_back(peer);
             m_silence[peer] = 0;
         }
     }
@@ -61,7 +62,7 @@ void Pulse::beat(const std::stop_token& stop)
 void Pulse::send(Sign sign)
 {
     static constexpr std::array Signs{Sign::Alive, Sign::Leaving}; // which outlive their sending
-    for (const auto& [peer, beats] : m_silence) {
+    for (const int peer : m_peers) {
         MPI_Request request = MPI_REQUEST_NULL;
         if (peer != m_lostRank && MPI_Isend(&Signs.at(static_cast<std::size_t>(sign)), 1, MPI_BYTE, peer, PulseTag,
                                             MPI_COMM_WORLD, &request) == MPI_SUCCESS) {

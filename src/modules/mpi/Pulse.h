@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <vector>
 
 namespace headroom {
 
@@ -33,7 +34,9 @@ private:
 
     std::chrono::seconds m_patience;
     std::mutex& m_turn;
-    /// For each peer, counted in beats and not by the clock: a job that is suspended as a whole loses no rank.
+    std::vector<int> m_peers;
+    /// For each peer that has not left, counted in beats and not by the clock: a job that is suspended as a whole loses
+    /// no rank.
     std::map<int, std::int64_t> m_silence;
     std::atomic<int> m_lostRank = -1;
     std::jthread m_thread; ///< last, so that it is joined before the rest goes
