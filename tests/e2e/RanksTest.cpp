@@ -351,7 +351,7 @@ private Q_SLOTS:
         test::Mpirun job(scratch().path(), {wordsOf(line), wordsOf(line + " --data held")});
         QVERIFY(job.runUntil([&] { return hasTaken(2, scratch() / "run"); }));
         fs::rename(scratch() / "held", scratch() / "elsewhere");
-        EXPECT_TEXT(job.finish().err, "Rank 1: The data cannot be reached.");
+        EXPECT_TEXT(job.finish().out, "Rank 1: The data cannot be reached.");
         const RunFolder folder(scratch() / "run");
         QCOMPARE(folder.checkpoint("last").step, folder.summary().steps);
     }
