@@ -74,10 +74,11 @@ std::vector<Json> Team::exchange(const Json& mine)
 
 std::vector<Json> Team::meet(std::string_view purpose, Json brought)
 {
-    if (isAlone()) {
-        return std::vector<Json>(1, std::move(brought));
-    }
     std::vector<Json> all;
+    if (isAlone()) {
+        all.push_back(std::move(brought));
+        return all;
+    }
     if (!m_failure) {
         all = exchange({{"purpose", purpose}, {"brought", std::move(brought)}});
         m_failure = failureAmong(all);

@@ -186,7 +186,7 @@ class RanksTest : public QObject {
         compareWithOneRank();
     }
 
-    std::optional<test::ScratchFolder> m_scratch;
+    std::unique_ptr<test::ScratchFolder> m_scratch;
 
 private Q_SLOTS:
     void initTestCase()
@@ -196,7 +196,7 @@ private Q_SLOTS:
         }
     }
 
-    void init() { m_scratch.emplace(); }
+    void init() { m_scratch = std::make_unique<test::ScratchFolder>(); }
 
     void ranksLearnWhatOneDoes_data()
     {
@@ -408,6 +408,7 @@ private Q_SLOTS:
         const auto least = shared.json().at("minimum_budget_bytes").get<std::int64_t>();
         const std::array budgets{2 * least, least};
         std::vector<test::Words> ranks;
+        ranks.reserve(budgets.size());
         for (const std::int64_t budget : budgets) {
             ranks.push_back(wordsOf("train --output_dir run " + job + QString("--memory_budget %1").arg(budget)));
         }

@@ -46,7 +46,7 @@ public:
         m_host.assign(name.data(), length);
         m_sizes.resize(m_ranks);
         m_starts.resize(m_ranks);
-        m_pulse.emplace(m_rank, m_ranks, patience, m_turn);
+        m_pulse = std::make_unique<Pulse>(m_rank, m_ranks, patience, m_turn);
         sumBucket(BucketFloats); // so that a forecast finds MPI's buffers in the process already
     }
 
@@ -159,7 +159,7 @@ private:
     std::vector<int> m_sizes; ///< of each rank's message in m_received
     std::vector<int> m_starts;
     std::mutex m_turn;
-    std::optional<Pulse> m_pulse;
+    std::unique_ptr<Pulse> m_pulse;
 };
 
 std::unique_ptr<Wire> connect(std::chrono::seconds patience)
