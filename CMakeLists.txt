@@ -6,6 +6,9 @@ option(HEADROOM_TESTS "Configure the tests, which the target `tests` builds (nee
 option(HEADROOM_WERROR "Treat compiler warnings as errors" OFF)
 set(HEADROOM_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
+# How a desktop knows the window. Headroom has no domain to name itself after.
+set(HEADROOM_APP_ID local.headroom.Headroom)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -23,6 +26,7 @@ if(HEADROOM_GUI)
     add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+include(cmake/Install.cmake)
 
 if(HEADROOM_TESTS)
     enable_testing()

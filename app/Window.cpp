@@ -16,6 +16,7 @@ int runWindow(int argc, char** argv, Engine& engine, const std::string& path)
     const QApplication application(argc, argv);
     QApplication::setApplicationName("Headroom");
     QApplication::setApplicationVersion(toQString(headroomVersion()));
+    QApplication::setDesktopFileName(HEADROOM_APP_ID);
 
     MainWindow window(engine);
     const InterruptWatcher interrupts([&window] { QMetaObject::invokeMethod(&window, &MainWindow::stopAndClose); });

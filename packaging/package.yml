@@ -1,0 +1,6 @@
+# What tools/package.sh builds the conda package with.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build=0.63
