@@ -17,7 +17,7 @@ endforeach()
 # or the distribution, or failing that, the comment that opens `header`.
 function(headroom_install_licence name target header package)
     get_target_property(include_dirs ${target} INTERFACE_INCLUDE_DIRECTORIES)
-    find_file(header_path ${header} HINTS ${include_dirs} NO_CACHE REQUIRED)
+    find_file(header_path ${header} PATHS ${include_dirs} NO_DEFAULT_PATH NO_CACHE REQUIRED)
     file(REAL_PATH ${header_path} header_path)
     string(REGEX REPLACE "(.*)/include/.*" "\\1" prefix ${header_path})
     string(REPLACE _ - dashed ${package})
