@@ -24,7 +24,10 @@ const void* moduleInterface(std::string_view name)
     void* entry = module == nullptr ? nullptr : ::dlsym(module, "headroomModule");
     if (entry == nullptr) {
         // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the message for each thread
-        throw failure("Headroom's {} module cannot be loaded: {}. Build or install Headroom again.", name, ::dlerror());
+        const char* reason = ::dlerror();
+        throw failure("Headroom's {} module cannot be loaded: {}. Install the library that it needs, or build Headroom "
+                      "again. See docs/install.md.",
+                      name, reason);
     }
     return reinterpret_cast<const void* (*)()>(entry)();
 }
