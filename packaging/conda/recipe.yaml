@@ -72,6 +72,7 @@ tests:
         - headroom
       files:
         - lib/headroom/ffmpeg.so
+        - lib/headroom/mpi.so
         - lib/headroom/parquet.so
         - share/applications/*.desktop
         - share/licenses/headroom/QCustomPlot/*
