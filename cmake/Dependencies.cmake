@@ -37,6 +37,7 @@ headroom_find(Arrow arrow/api.h arrow OPTIONAL)
 headroom_find(Parquet parquet/file_reader.h parquet OPTIONAL)
 headroom_find(Fftw fftw3.h fftw3f)
 headroom_find(Zip zip.h zip)
+headroom_find(XxHash xxhash.h xxhash)
 headroom_find(Pcre2 pcre2.h pcre2-8)
 headroom_find(SentencePiece sentencepiece_processor.h sentencepiece)
 

@@ -8,7 +8,8 @@ target_include_directories(headroom_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(headroom_base PRIVATE HEADROOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headroom_base
     PUBLIC nlohmann_json::nlohmann_json fmt::fmt Threads::Threads
-    PRIVATE SndFile Png Jpeg Soxr Fftw Zip Pcre2 SentencePiece ICU::uc CURL::libcurl OpenSSL::Crypto ${CMAKE_DL_LIBS})
+    PRIVATE SndFile Png Jpeg Soxr Fftw Zip XxHash Pcre2 SentencePiece ICU::uc CURL::libcurl OpenSSL::Crypto
+        ${CMAKE_DL_LIBS})
 headroom_precompile(headroom_base ${standard_headers})
 headroom_embed(headroom_base presets models)
 target_compile_options(headroom_base PRIVATE $<$<BOOL:${HEADROOM_FUZZERS}>:-fsanitize=fuzzer-no-link>)

@@ -48,6 +48,7 @@ requirements:
     - libparquet
     - fftw
     - libzip
+    - xxhash
     - libcurl
     - openssl
     - pcre2

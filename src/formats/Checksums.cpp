@@ -56,13 +56,14 @@ Checksums::Checksums(const fs::path& file)
     }
 }
 
-std::optional<std::string> Checksums::findMismatch(const fs::path& folder, const Job& job, std::string_view but) const
+std::optional<std::string> Checksums::findMismatch(const fs::path& folder, const Job& job,
+                                                   const Filter& isChecked) const
 {
     if (m_garbled) {
         return m_garbled;
     }
     for (const auto& [name, bytes, hash] : m_sums) {
-        if (*name.begin() == but) {
+        if (isChecked && !isChecked(name)) {
             continue;
         }
         if (isAbsent(folder / name)) {

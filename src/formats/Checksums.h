@@ -4,9 +4,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace headroom {
@@ -23,10 +23,12 @@ public:
 
     bool exist() const { return m_garbled || !m_sums.empty(); }
 
-    /// A sentence on the first file in `folder` that is not as it was written, passing over the subfolder `but`.
+    using Filter = std::function<bool(const std::filesystem::path& name)>;
+
+    /// A sentence on the first file in `folder` that is not as it was written, of those that `isChecked` takes, or all.
     /// A file that may not be read is no mismatch, and throws.
     std::optional<std::string> findMismatch(const std::filesystem::path& folder, const Job& job,
-                                            std::string_view but = {}) const;
+                                            const Filter& isChecked = {}) const;
 
 private:
     struct Sum {

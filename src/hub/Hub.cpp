@@ -45,14 +45,24 @@ std::optional<std::string> wholeCommit(const ModelCache& cache, ModelFiles files
     }
     for (const fs::path& file : cache.findDamaged(*commit, files, job)) {
         const std::string damage = fmt::format("{} no longer has the SHA-256 that it arrived with.", file.string());
-        if (std::error_code error; settings.offline || !fs::remove(fs::canonical(file), error)) {
+        // Set aside, not deleted: other programs share the cache, and the Hub may no longer have the model.
+        std::error_code error;
+        const fs::path blob = fs::canonical(file, error);
+        const fs::path aside = fs::path(blob) += ".damaged";
+        if (!error && !settings.offline) {
+            fs::rename(blob, aside, error);
+        }
+        if (error == std::errc::no_such_file_or_directory) {
+            continue; // another program has just done so
+        }
+        if (settings.offline || error) {
             throw badInput("A downloaded file is damaged: {} {}", damage,
                            settings.offline ? "Unset HF_HUB_OFFLINE, and it is downloaded again."
                                             : "The cache is read-only, so set HF_HOME to another folder.");
         }
         job.notify({.severity = Severity::Warning,
                     .title = "A downloaded file is damaged",
-                    .detail = damage + " It is downloaded again."});
+                    .detail = fmt::format("{} It is kept as {}, and downloaded again.", damage, aside.string())});
     }
     return cache.commitWith(files);
 }

@@ -62,6 +62,22 @@ std::optional<std::string> findUnopenable(const fs::path& checkpoint, Checkpoint
     return std::nullopt;
 }
 
+/// Users rename labels and tune thresholds or generation in these. Damage would hardly leave one that still parses.
+bool isSoundSetting(const fs::path& folder, const fs::path& name)
+{
+    if (name.has_parent_path() || name.extension() != ".json") {
+        return false;
+    }
+    return !findFault(folder, name);
+}
+
+Checksums::Filter mustMatch(const fs::path& folder, CheckpointPart part)
+{
+    return [folder, part](const fs::path& name) {
+        return (part == CheckpointPart::All || *name.begin() != TrainingStateFolder) && !isSoundSetting(folder, name);
+    };
+}
+
 } // namespace
 
 void writeChecksums(const fs::path& checkpoint)
@@ -84,7 +100,7 @@ void writeBaseChecksums(const RunFolder& run)
 std::optional<std::string> findDamage(const fs::path& checkpoint, CheckpointPart part, const Job& job)
 {
     const Checksums sums(checksumsOf(checkpoint));
-    return sums.exist() ? sums.findMismatch(checkpoint, job, part == CheckpointPart::Model ? TrainingStateFolder : "")
+    return sums.exist() ? sums.findMismatch(checkpoint, job, mustMatch(checkpoint, part))
                         : findUnopenable(checkpoint, part);
 }
 
@@ -101,8 +117,14 @@ ModelChecksums::ModelChecksums(fs::path checkpoint)
 
 void ModelChecksums::requireMatch(const fs::path& folder, const Job& job) const
 {
-    const std::optional<std::string> mismatch = m_sums.findMismatch(folder, job, TrainingStateFolder);
+    const std::optional<std::string> mismatch =
+        m_sums.findMismatch(folder, job, mustMatch(folder, CheckpointPart::Model));
     if (!mismatch) {
+        if (const auto edit = m_sums.findMismatch(folder, job, std::bind_front(isSoundSetting, folder))) {
+            job.notify({.severity = Severity::Warning,
+                        .title = "The checkpoint has been edited",
+                        .detail = *edit + " It is used as it now is."});
+        }
         return;
     }
     if (!fs::exists(folder)) {

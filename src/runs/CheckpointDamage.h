@@ -32,7 +32,8 @@ class ModelChecksums {
 public:
     explicit ModelChecksums(std::filesystem::path checkpoint);
 
-    /// Throws BadInput unless `folder`, the checkpoint or a copy of its model, is as it was written.
+    /// Throws BadInput unless `folder`, the checkpoint or a copy of its model, is as it was written. Of an edited
+    /// setting it only warns.
     void requireMatch(const std::filesystem::path& folder, const Job& job) const;
 
 private:

@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "formats/AtomicWrite.h"
 #include "formats/StagedNames.h"
+#include "runs/Destination.h"
 
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace fs = std::filesystem;
 namespace headroom {
 
 ExportClaim::ExportClaim(const fs::path& target)
-    : m_lock(target.parent_path() / fmt::format(".{}.lock", target.filename().string()), File::Mode::Append)
+    : m_lock(target.parent_path() / fmt::format(".{}.headroom-lock", target.filename().string()), File::Mode::Append)
 {
     if (!m_lock.tryLock()) {
         throw badInput("Another export to {} is in progress. Wait for it, or choose another folder.", target.string());
@@ -20,7 +21,7 @@ ExportClaim::ExportClaim(const fs::path& target)
     std::error_code ignored;
     for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(target.parent_path(), ignored), {})) {
         const bool wasDisplaced = targetOf(entry, ReplacedSuffix) == target;
-        if (wasDisplaced && !fs::exists(target)) {
+        if (wasDisplaced && isVacant(target)) {
             moveIntoPlace(entry, target);
         } else if (wasDisplaced || targetOf(entry, PartialSuffix) == target) {
             // Renamed first: where locks do not work, an export still at work then fails instead of committing a part.

@@ -4,6 +4,7 @@
 #include "formats/AtomicWrite.h"
 #include "runs/CheckpointDamage.h"
 #include "runs/CheckpointFolders.h"
+#include "runs/RanksFile.h"
 #include "runs/RunFolder.h"
 #include "runs/RunNotes.h"
 #include "runs/Sweep.h"
@@ -28,6 +29,7 @@ bool belongsToRun(const fs::directory_entry& entry, const RunFolder& run)
                          run.baseWeightsFile(),
                          run.path() / NotesFile,
                          run.path() / SweepFile,
+                         run.path() / RanksFile,
                          run.path() / BaseChecksumsFile,
                          fs::path(run.baseWeightsFile()) += ".partial"};
     // Hidden files are the lock, work in progress, or a file manager's litter.

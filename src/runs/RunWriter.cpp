@@ -160,6 +160,7 @@ struct RunWriter::State {
         , lock(lockRun(folder))
         , lockInode(inodeOf(folder.lockFile()))
         , events(folder.eventsFile(), File::Mode::Append)
+        , eventsInode(inodeOf(folder.eventsFile()))
     {
     }
 
@@ -177,6 +178,7 @@ struct RunWriter::State {
 
     std::mutex mutex; ///< guards what follows
     File events;
+    const std::optional<std::uint64_t> eventsInode;
     std::int64_t lostEvents = 0;
 };
 
@@ -246,8 +248,9 @@ const RunFolder& RunWriter::folder() const
 
 void RunWriter::requireInPlace() const
 {
-    if (inodeOf(folder().lockFile()) != m_state->lockInode) {
-        throw failure("The folder {} was moved or deleted in mid-run, or its .lock was. If the run is still somewhere, "
+    // Either will do, since clean-ups of a scratch disk take single files.
+    if (inodeOf(folder().lockFile()) != m_state->lockInode && inodeOf(folder().eventsFile()) != m_state->eventsInode) {
+        throw failure("The folder {} was moved or deleted in mid-run. If the run is still somewhere, "
                       "resume it there.",
                       folder().path().string());
     }

@@ -62,6 +62,7 @@ private Q_SLOTS:
         QTest::newRow("a bit of the optimizer") << "training/optimizer.safetensors" << "flip" << true;
         QTest::newRow("half the state") << "training/state.json" << "cut" << true;
         QTest::newRow("half the checksums") << "training/checksums.json" << "cut" << true;
+        QTest::newRow("half the config") << "config.json" << "cut" << true;
         QTest::newRow("no preprocessor") << "preprocessor_config.json" << "delete" << true;
         QTest::newRow("an earlier release's") << "training/optimizer.safetensors" << "cut" << false;
     }
@@ -122,6 +123,18 @@ private Q_SLOTS:
         EXPECT_TEXT(resumed.err, "Resuming from step 4");
     }
 
+    void anEditedSettingIsUsedWithAWarning()
+    {
+        Json config = readJsonFile(checkpoint(4) / "config.json");
+        config["note"] = "my own";
+        m_bench.write(checkpoint(4) / "config.json", toText(config));
+        const Outcome exported = m_bench.run({"export", "run", "--checkpoint", "4", "--to", "edited"});
+        EXPECT_EXIT(exported, 0);
+        EXPECT_TEXT(exported.err, "Warning: The checkpoint has been edited. config.json has");
+        EXPECT_TEXT(test::contentOf(m_bench / "edited/config.json"), "my own");
+        EXPECT_TEXT(m_bench.run({"resume", "run", "--max_steps", "5"}).err, "Resuming from step 4");
+    }
+
     void aDamagedBestIsNamedAndStaysTheBest()
     {
         const test::Fault kill = m_bench.inSave("run", 8, SIGKILL);
@@ -150,6 +163,9 @@ private Q_SLOTS:
         m_bench.copyOfRun("run");
         spoil(checkpoint(14) / "training/optimizer.safetensors", "delete");
         EXPECT_TEXT(m_bench.run({"resume", "run"}).err, "The run has finished");
+        const Outcome refused = m_bench.run({"resume", "run", "--max_steps", "20"});
+        EXPECT_EXIT(refused, 2);
+        EXPECT_TEXT(refused.err, "optimizer.safetensors has been deleted");
         const Outcome exported = m_bench.run({"export", "run", "--checkpoint", "14", "--to", "slim"});
         EXPECT_EXIT(exported, 0);
     }
@@ -225,6 +241,7 @@ private Q_SLOTS:
         EXPECT_EXIT(mended, 0);
         EXPECT_TEXT(mended.err, "Warning: A downloaded file is damaged");
         QVERIFY(test::contentOf(blob) == saved("model.safetensors"));
+        QVERIFY(test::contentOf(fs::path(blob) += ".damaged") == flipped(saved("model.safetensors")));
     }
 
 private:

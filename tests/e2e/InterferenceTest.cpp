@@ -95,6 +95,16 @@ private Q_SLOTS:
         QCOMPARE(m_bench.differenceOnResuming("moved"), "");
     }
 
+    void aRunOutlivesItsLockFile()
+    {
+        Program training(m_bench.inSave("run", 2, SIGSTOP).circumstances(), m_bench.path(),
+                         FaultBench::training("run"));
+        QVERIFY(training.runUntilFrozen());
+        QVERIFY(fs::remove(m_bench / "run/.lock"));
+        const Outcome finished = thaw(training);
+        EXPECT_EXIT(finished, 0);
+    }
+
     void aSecondExportToOneFolderIsRefused()
     {
         const test::ScratchFolder exports;

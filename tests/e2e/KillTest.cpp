@@ -164,6 +164,7 @@ private Q_SLOTS:
 
         const test::Fault kill{.disk = exports, .at = at.toStdString(), .signal = SIGKILL};
         QCOMPARE(m_bench.run(words, kill.circumstances()).signal, SIGKILL);
+        fs::create_directories(exports / "exported"); // as a script's `mkdir -p` would
         const test::Outcome again = m_bench.run(words);
         EXPECT_EXIT(again, 0);
         QCOMPARE(test::namesIn(exports), std::set<std::string>{"exported"});

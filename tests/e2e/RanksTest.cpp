@@ -4,6 +4,7 @@
 #include "metrics/PredictionFile.h"
 #include "runs/EventReader.h"
 #include "runs/RunFolder.h"
+#include "runs/RunRemoval.h"
 #include "tests/e2e/Mpirun.h"
 #include "tests/support/ExpectText.h"
 #include "tests/support/FileContent.h"
@@ -184,6 +185,7 @@ class RanksTest : public QObject {
         QCOMPARE(resumed.json().at("steps"), Json(steps));
         QCOMPARE(fs::exists(scratch() / "run/ranks.json"), ranks > 1);
         compareWithOneRank();
+        removeRun(scratch() / "run");
     }
 
     std::unique_ptr<test::ScratchFolder> m_scratch;

@@ -147,6 +147,12 @@ fs::path checkpointToResume(RunWriter& writer, const Job& job)
                        "still be exported.",
                        run.path().string(), *damage);
     }
+    if (const fs::path last = run.checkpointFolder(steps.back());
+        run.summary().status == RunStatus::Finished && !fs::exists(optimizerFile(last)) && endsWhole(run, job)) {
+        throw badInput("{} has been deleted, so the run cannot carry on. To train its model further, give the run's "
+                       "folder as the model of a new one.",
+                       optimizerFile(last).string());
+    }
     std::vector<Damaged> damaged;
     for (const std::int64_t step : std::views::reverse(steps)) {
         fs::path folder = run.checkpointFolder(step);

@@ -302,14 +302,15 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
     const Options saved = folder.options();
     const Options options = changedForResume(saved, changes);
     RunSummary summary = folder.summary();
-    const bool hadFinished = summary.status == RunStatus::Finished && endsWhole(folder, job);
+    Team& team = *launch.site.team;
+    // By this meeting, every rank has read the folder that the leader is about to change.
+    const bool hadFinished = team.fromLeader("the run folder", team.leads() && summary.status == RunStatus::Finished &&
+                                                                   endsWhole(folder, job));
     if (hadFinished && changes == Options()) {
         launch.job.notify({.title = "The run has finished",
                            .detail = "To train it further, resume it with more num_train_epochs or max_steps."});
         return summary;
     }
-    Team& team = *launch.site.team;
-    team.meet("the run folder"); // all have read it before the leader changes it
     const auto writer = team.leads() ? RunWriter::reopen(folder) : nullptr;
     const std::string lastName =
         team.fromLeader("the checkpoint", writer ? checkpointToResume(*writer, job).filename().string() : "");
@@ -352,7 +353,8 @@ RunSummary resumeRun(const fs::path& path, const Options& changes, const Launch&
 
     if (writer) {
         writer->writeOptions(options);
-        // A kill may have come between a save and its pruning.
+    }
+    if (writer && summary.status == RunStatus::Interrupted) { // the kill may have come between a save and its pruning
         writer->pruneCheckpoints(setup.plan.checkpointLimit,
                                  state.best ? std::optional(state.best->step) : std::nullopt);
     }

@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "formats/AtomicWrite.h"
+#include "runs/RanksFile.h"
 
 #include <fmt/ranges.h>
 
@@ -70,7 +71,7 @@ Notice noticeOf(const std::vector<RankReport>& reports)
 
 void writeReports(const std::filesystem::path& run, const std::vector<RankReport>& reports)
 {
-    const std::filesystem::path file = run / "ranks.json";
+    const std::filesystem::path file = run / RanksFile;
     if (reports.empty()) {
         std::error_code absent;
         std::filesystem::remove(file, absent);

@@ -13,7 +13,7 @@ class ChecksumsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    /// From libxxhash 0.8.1, at lengths around those of its words, its stripes and the blocks that are read.
+    /// As libxxhash 0.8.1 gives them in one call, at lengths up to several of the blocks that are read.
     void theHashIsXxh64_data()
     {
         QTest::addColumn<int>("length");
@@ -42,8 +42,8 @@ private Q_SLOTS:
     void aMismatchIsNamed()
     {
         const test::ScratchFolder scratch;
-        const auto mismatch = [&](std::string_view but = {}) {
-            return Checksums(scratch / "sums").findMismatch(scratch.path(), {}, but).value_or("");
+        const auto mismatch = [&](const Checksums::Filter& isChecked = {}) {
+            return Checksums(scratch / "sums").findMismatch(scratch.path(), {}, isChecked).value_or("");
         };
         scratch.write("inner/file", "four");
         QVERIFY(!Checksums(scratch / "sums").exist());
@@ -52,7 +52,7 @@ private Q_SLOTS:
 
         scratch.write("inner/file", "foul");
         QCOMPARE(mismatch(), "inner/file does not match its checksum.");
-        QCOMPARE(mismatch("inner"), "");
+        QCOMPARE(mismatch([](const fs::path& name) { return name != "inner/file"; }), "");
         scratch.write("inner/file", "fourth");
         QCOMPARE(mismatch(), "inner/file has 6 bytes, and was written with 4.");
         fs::remove(scratch / "inner/file");
