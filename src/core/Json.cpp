@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
-#include <sstream>
 
 namespace fs = std::filesystem;
 
@@ -93,13 +92,14 @@ Json readJsonFile(const fs::path& file)
     if (fs::is_directory(status)) {
         throw badInput("Expected a JSON file, but {} is a folder.", file.string());
     }
-    const std::ifstream stream(file, std::ios::binary);
+    std::ifstream stream(file, std::ios::binary);
     if (!stream) {
         throw badInput("Cannot read {}: {}.", file.string(), std::generic_category().message(errno));
     }
-    std::ostringstream content;
-    content << stream.rdbuf();
-    return parseJson(content.view(), file.string());
+    // JSON holds no zero byte. Stopping at one keeps a link to a device, or a huge empty file, from filling the memory.
+    std::string content;
+    std::getline(stream, content, '\0');
+    return parseJson(content, file.string());
 }
 
 std::string toText(const Json& json, int indent)

@@ -5,6 +5,7 @@
 #include "core/Spelling.h"
 #include "core/Trimmed.h"
 #include "core/Units.h"
+#include "core/WholeNumbers.h"
 
 #include <fmt/ranges.h>
 
@@ -16,9 +17,6 @@
 
 namespace headroom {
 namespace {
-
-/// Doubles hold every whole number below this.
-constexpr double WholeNumberLimit = 0x1p53;
 
 /// A string as it is, and anything else as JSON writes it.
 std::string textOf(const Json& typed)
@@ -128,7 +126,7 @@ Json toPlainText(const OptionSpec& spec, const Json& typed)
 /// "a, b", or the JSON list that an item with a comma needs.
 Json splitList(std::string_view text)
 {
-    if (Json list = Json::parse(text, nullptr, false); list.is_array()) {
+    if (Json list = Json::accept(text) ? parseJson(text, "A list") : Json(); list.is_array()) {
         return list;
     }
     Json items = Json::array();

@@ -1,6 +1,7 @@
 #include "core/Owners.h"
 
 #include "core/Units.h"
+#include "core/WholeNumbers.h"
 
 #include <fmt/format.h>
 
@@ -33,7 +34,7 @@ OwnerBytes ownerBytesFromJson(const Json& json)
 {
     OwnerBytes owners;
     for (const Owner owner : AllOwners) {
-        owners[owner] = memberOr<std::int64_t>(json, nameOf(owner), 0);
+        owners[owner] = wholeOr(json, nameOf(owner), 0);
     }
     return owners;
 }
@@ -46,8 +47,8 @@ Json toJson(const MemoryHolder& holder)
 MemoryHolder memoryHolderFromJson(const Json& json)
 {
     return {.name = memberOr<std::string>(json, "name", ""),
-            .pid = memberOr<std::int64_t>(json, "pid", 0),
-            .bytes = memberOr<std::int64_t>(json, "bytes", 0)};
+            .pid = wholeOr(json, "pid", 0),
+            .bytes = wholeOr(json, "bytes", 0)};
 }
 
 std::string describeHolder(const MemoryHolder& holder, std::int64_t totalBytes)

@@ -1,5 +1,7 @@
 #include "core/RunEvent.h"
 
+#include "core/WholeNumbers.h"
+
 #include <algorithm>
 #include <array>
 #include <span>
@@ -102,7 +104,7 @@ Json fieldsOf(const EndEvent& event)
 
 std::int64_t countAt(const Json& json, std::string_view key)
 {
-    return memberOr<std::int64_t>(json, key, 0);
+    return wholeOr(json, key, 0);
 }
 
 std::string textAt(const Json& json, std::string_view key)
@@ -113,7 +115,7 @@ std::string textAt(const Json& json, std::string_view key)
 StartEvent startFromJson(const Json& json, bool resumed)
 {
     return {.resumed = resumed,
-            .totalSteps = json.at("total_steps").get<std::int64_t>(),
+            .totalSteps = wholeNumber(json.at("total_steps")),
             .stepsPerEpoch = countAt(json, "steps_per_epoch"),
             .trainExamples = countAt(json, "train_examples"),
             .evalExamples = countAt(json, "eval_examples"),
@@ -151,7 +153,7 @@ OwnerBytes ownersAt(const Json& json, const std::string& kind)
 MemoryEvent memoryFromJson(const Json& json)
 {
     const Json other = memberOr(json, "largest_other", Json());
-    return {.ramBytes = json.at("ram_bytes").get<std::int64_t>(),
+    return {.ramBytes = wholeNumber(json.at("ram_bytes")),
             .ramAvailableBytes = countAt(json, "ram_available_bytes"),
             .ramTotalBytes = countAt(json, "ram_total_bytes"),
             .vramBytes = countAt(json, "vram_bytes"),
@@ -249,7 +251,7 @@ std::optional<RunEvent> runEventFromJson(const Json& json)
         // Filled in place, because GCC 14 takes a moved temporary's other alternatives for uninitialized.
         std::optional<RunEvent> event(std::in_place);
         event->time = memberOr(json, "time", 0.0);
-        event->step = json.at("step").get<std::int64_t>();
+        event->step = wholeNumber(json.at("step"));
         event->body = std::move(*body);
         return event;
     } catch (const Json::exception&) {

@@ -1,6 +1,7 @@
 #include "core/RunSummary.h"
 
 #include "core/Error.h"
+#include "core/WholeNumbers.h"
 
 namespace headroom {
 namespace {
@@ -19,7 +20,7 @@ std::optional<ScoredStep> scoredStepAt(const Json& summary, std::string_view key
     if (json.is_null()) {
         return std::nullopt;
     }
-    return ScoredStep{.step = json.at("step").get<std::int64_t>(),
+    return ScoredStep{.step = wholeNumber(json.at("step")),
                       .metrics = scoresFromJson(memberOr(json, "metrics", Json()))};
 }
 
@@ -56,17 +57,17 @@ RunSummary runSummaryFromJson(const Json& json)
         return {.folder = memberOr<std::string>(json, "run_dir", ""),
                 .status = *status,
                 .message = memberOr<std::string>(json, "message", ""),
-                .steps = memberOr<std::int64_t>(json, "steps", 0),
-                .totalSteps = memberOr<std::int64_t>(json, "total_steps", 0),
+                .steps = wholeOr(json, "steps", 0),
+                .totalSteps = wholeOr(json, "total_steps", 0),
                 .seconds = memberOr(json, "seconds", 0.0),
                 .best = scoredStepAt(json, "best"),
                 .last = scoredStepAt(json, "last"),
-                .peakBytes = memberOr<std::int64_t>(memory, "peak_bytes", 0),
-                .peakVramBytes = memberOr<std::int64_t>(memory, "peak_vram_bytes", 0),
-                .budgetBytes = optionalMember<std::int64_t>(memory, "budget_bytes"),
-                .predictedPeakBytes = optionalMember<std::int64_t>(memory, "predicted_peak_bytes"),
-                .vramBudgetBytes = optionalMember<std::int64_t>(memory, "vram_budget_bytes"),
-                .predictedVramBytes = optionalMember<std::int64_t>(memory, "predicted_peak_vram_bytes"),
+                .peakBytes = wholeOr(memory, "peak_bytes", 0),
+                .peakVramBytes = wholeOr(memory, "peak_vram_bytes", 0),
+                .budgetBytes = optionalWhole(memory, "budget_bytes"),
+                .predictedPeakBytes = optionalWhole(memory, "predicted_peak_bytes"),
+                .vramBudgetBytes = optionalWhole(memory, "vram_budget_bytes"),
+                .predictedVramBytes = optionalWhole(memory, "predicted_peak_vram_bytes"),
                 .outOfMemory = memberOr(memory, "exhausted", false)};
     } catch (const Json::exception& error) {
         throw badInput("A run's summary is damaged: {}.", error.what());

@@ -3,6 +3,7 @@
 
 #include "core/DataSources.h"
 #include "core/Json.h"
+#include "core/WholeNumbers.h"
 #include "data/EntryReader.h"
 #include "data/Location.h"
 #include "data/MovedData.h"
@@ -14,6 +15,7 @@
 #include "data/parquet/ShardFingerprint.h"
 #include "data/texts/FrozenTexts.h"
 #include "formats/AtomicWrite.h"
+#include "image/ImageFile.h"
 
 #include <algorithm>
 #include <array>
@@ -46,7 +48,7 @@ std::string pathFromJson(const Json& json)
     if (!json.is_array()) {
         return json.get<std::string>();
     }
-    const auto bytes = json.get<std::vector<std::uint8_t>>();
+    const auto bytes = wholeNumbers<std::uint8_t>(json);
     return {bytes.begin(), bytes.end()};
 }
 
@@ -177,27 +179,27 @@ Entry entryFrom(const Json& line, const Dataset& dataset, const std::string& ori
     const auto* use = std::ranges::find(Uses, line.at("use").get<std::string>());
     const auto* portion = std::ranges::find(Portions, memberOr(line, "portion", std::string(Portions.front())));
     Entry entry{.id = pathFromJson(line.at("id")),
-                .block = line.at("block").get<std::int64_t>(),
-                .label = line.at("label").get<int>(),
+                .block = wholeNumber(line.at("block")),
+                .label = wholeNumber<int>(line.at("label")),
                 .split = static_cast<Split>(use - Uses.begin()),
                 .splitName = line.at("split").get<std::string>(),
                 .group = line.at("group").get<std::string>(),
                 .fold = line.at("fold").get<std::string>(),
                 .portion = static_cast<Portion>(portion - Portions.begin()),
                 .estimated = memberOr(line, "estimated", false),
-                .source = memberOr(line, "source", 0),
-                .start = memberOr(line, "start", std::int64_t{0}),
-                .otherLabels = memberOr(line, "other_labels", std::vector<int>()),
-                .textPlace = memberOr(line, "text", std::int64_t{-1}),
-                .textBytes = memberOr(line, "text_bytes", std::int64_t{0})};
+                .source = wholeOr<int>(line, "source", 0),
+                .start = wholeOr(line, "start", 0),
+                .otherLabels = wholeNumbers<int>(memberOr(line, "other_labels", Json())),
+                .textPlace = wholeOr(line, "text", -1),
+                .textBytes = wholeOr(line, "text_bytes", 0)};
     const bool segments = infoOf(dataset.task).segments;
     if (segments) {
-        entry.image = {.width = line.at("width").get<int>(), .height = line.at("height").get<int>()};
+        entry.image = {.width = wholeNumber<int>(line.at("width")), .height = wholeNumber<int>(line.at("height"))};
         entry.mask = pathFromJson(line.at("mask"));
     } else {
-        entry.audio = {.sampleRate = line.at("sample_rate").get<int>(),
-                       .channels = line.at("channels").get<int>(),
-                       .frames = line.at("frames").get<std::int64_t>()};
+        entry.audio = {.sampleRate = wholeNumber<int>(line.at("sample_rate")),
+                       .channels = wholeNumber<int>(line.at("channels")),
+                       .frames = wholeNumber(line.at("frames"))};
     }
     const auto isClass = [&](int label) { return label >= 0 && label < std::ssize(dataset.classes); };
     const bool labelsFit = (isClass(entry.label) || (entry.label == -1 && (segments || dataset.classes.empty()))) &&
@@ -206,8 +208,9 @@ Entry entryFrom(const Json& line, const Dataset& dataset, const std::string& ori
     const bool placeFits = portion != Portions.end() && entry.start >= 0 && entry.source >= 0 &&
                            entry.source <= std::ssize(dataset.sourceTitles);
     const bool textFits = (entry.textPlace >= 0) == (dataset.texts && entry.split != Split::Unused);
-    const bool soundFits = (entry.audio.sampleRate > 0) == infoOf(dataset.task).hears;
-    const bool sizeFits = (std::min(entry.image.width, entry.image.height) > 0) == segments;
+    const bool soundFits = (entry.audio.sampleRate > 0) == infoOf(dataset.task).hears && entry.audio.frames >= 0;
+    const bool sizeFits =
+        (std::min(entry.image.width, entry.image.height) > 0) == segments && entry.image.pixels() <= MostImagePixels;
     if (use == Uses.end() || !labelsFit || !placeFits || !textFits || !soundFits || !sizeFits) {
         throw badInput("{} is damaged: its use, label, place or {} is out of range.", origin,
                        segments ? "size" : "sample rate");
@@ -226,7 +229,7 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
     std::string origin = file.string();
     try {
         const Json header = parseJson(line, origin);
-        const int version = header.at("format_version").get<int>();
+        const auto version = wholeNumber<int>(header.at("format_version"));
         if (version != FormatVersion && version != TaskFormatVersion) {
             throw badInput("{} has format {}, and this version of Headroom reads formats {} and {}.", origin, version,
                            FormatVersion, TaskFormatVersion);
@@ -238,7 +241,7 @@ Dataset readIndex(const fs::path& file, Fingerprints& shards)
         for (const Json& shard : memberOr(header, "shards", Json::array())) {
             shards[pathFromJson(shard.at("id"))] = shard.at("fingerprint").get<std::string>();
         }
-        const auto expected = header.at("entries").get<std::size_t>();
+        const auto expected = wholeNumber<std::size_t>(header.at("entries"));
         while (std::getline(input, line)) {
             origin = fmt::format("Entry {} of {}", dataset.entries.size() + 1, file.string());
             dataset.entries.push_back(entryFrom(parseJson(line, origin), dataset, origin));

@@ -1,7 +1,9 @@
 #include "runs/EventLine.h"
 
+#include "core/Error.h"
+#include "core/WholeNumbers.h"
+
 #include <charconv>
-#include <cmath>
 
 namespace headroom {
 namespace {
@@ -35,7 +37,8 @@ private:
     {
         const auto [stop, error] = std::from_chars(m_rest.data(), m_rest.data() + m_rest.size(), number);
         m_rest.remove_prefix(static_cast<std::size_t>(stop - m_rest.data()));
-        return error == std::errc() && std::isfinite(number);
+        // Anything larger, and what is no number, is for the full reader to judge.
+        return error == std::errc() && number > -WholeNumberLimit && number < WholeNumberLimit;
     }
 
     template <typename Value>
@@ -119,8 +122,12 @@ bool scanUsualEvent(std::string_view line, RunEvent& event)
 std::optional<RunEvent> readEventLine(std::string_view line)
 {
     std::optional<RunEvent> event(std::in_place);
-    if (!scanUsualEvent(line, *event)) {
-        event = runEventFromJson(Json::parse(line, nullptr, false));
+    try {
+        if (!scanUsualEvent(line, *event)) {
+            event = runEventFromJson(parseJson(line, {}));
+        }
+    } catch (const Error&) {
+        event.reset();
     }
     return event;
 }

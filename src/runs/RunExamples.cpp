@@ -1,6 +1,7 @@
 #include "runs/RunExamples.h"
 
 #include "core/Json.h"
+#include "core/WholeNumbers.h"
 #include "data/EntryReader.h"
 #include "data/Location.h"
 #include "data/OpenDataset.h"
@@ -24,7 +25,7 @@ std::string pathIn(const Json& json)
     if (json.is_string()) {
         return json.get<std::string>();
     }
-    const auto bytes = json.get<std::vector<std::uint8_t>>();
+    const auto bytes = wholeNumbers<std::uint8_t>(json);
     return {bytes.begin(), bytes.end()};
 }
 
@@ -67,12 +68,12 @@ public:
     {
         const Json line = parse(row < 0 ? -1 : row + 1);
         KnownExample example{.entry = {.id = pathIn(line.at("id")),
-                                       .label = line.at("label").get<int>(),
-                                       .audio = {.sampleRate = memberOr(line, "sample_rate", 0),
-                                                 .channels = memberOr(line, "channels", 0),
-                                                 .frames = memberOr(line, "frames", std::int64_t{0})},
-                                       .start = memberOr(line, "start", std::int64_t{0}),
-                                       .otherLabels = memberOr(line, "other_labels", std::vector<int>())}};
+                                       .label = wholeNumber<int>(line.at("label")),
+                                       .audio = {.sampleRate = wholeOr<int>(line, "sample_rate", 0),
+                                                 .channels = wholeOr<int>(line, "channels", 0),
+                                                 .frames = wholeOr(line, "frames", 0)},
+                                       .start = wholeOr(line, "start", 0),
+                                       .otherLabels = wholeNumbers<int>(memberOr(line, "other_labels", Json()))}};
         if (line.contains("portion")) {
             example.entry.portion = line.at("portion") == "window" ? Portion::Window : Portion::Row;
         }
@@ -83,7 +84,7 @@ public:
             example.labels.push_back(m_header.classes[label]);
         }
         if (m_header.texts && line.contains("text")) {
-            example.text = m_header.texts->at(line.at("text").get<std::int64_t>()).input;
+            example.text = m_header.texts->at(wholeNumber(line.at("text"))).input;
         }
         return example;
     }

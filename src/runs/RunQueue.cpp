@@ -1,5 +1,6 @@
 #include "runs/RunQueue.h"
 
+#include "core/WholeNumbers.h"
 #include "formats/AtomicWrite.h"
 #include "runs/RunCatalog.h"
 #include "system/File.h"
@@ -52,13 +53,13 @@ QueueEntry entryFromJson(const Json& json)
     if (state == std::ssize(StateNames)) {
         throw badInput("An entry has the unknown state {}.", toText(json.at("state")));
     }
-    QueueEntry entry{.id = json.at("id").get<std::int64_t>(),
+    QueueEntry entry{.id = wholeNumber(json.at("id")),
                      .state = static_cast<QueueEntry::State>(state),
                      .run = json.at("run_dir").get<std::string>(),
                      .message = json.at("message").get<std::string>(),
-                     .failure = json.at("exit_code").get<ErrorKind>(),
-                     .savedStep = json.at("saved_step").get<std::int64_t>(),
-                     .deaths = json.at("deaths").get<std::int64_t>()};
+                     .failure = ErrorKind{wholeNumber<std::uint8_t>(json.at("exit_code"))},
+                     .savedStep = wholeNumber(json.at("saved_step")),
+                     .deaths = wholeNumber(json.at("deaths"))};
     for (const auto& [name, value] : json.at("options").items()) {
         entry.options.set(name, value);
     }
@@ -81,9 +82,9 @@ std::optional<QueueContent> load()
     int version = 0;
     try {
         const Json json = parseJson(text, file.path().string());
-        version = json.at("format_version").get<int>();
+        version = wholeNumber<int>(json.at("format_version"));
         if (version == QueueFormatVersion) {
-            QueueContent content{.nextId = json.at("next_id").get<std::int64_t>(),
+            QueueContent content{.nextId = wholeNumber(json.at("next_id")),
                                  .carriesOn = json.at("carries_on").get<bool>()};
             std::ranges::transform(json.at("entries"), std::back_inserter(content.entries), entryFromJson);
             return content;

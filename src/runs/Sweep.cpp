@@ -1,6 +1,7 @@
 #include "runs/Sweep.h"
 
 #include "core/Error.h"
+#include "core/WholeNumbers.h"
 #include "formats/AtomicWrite.h"
 #include "runs/Destination.h"
 #include "runs/RunList.h"
@@ -38,10 +39,10 @@ SweepPlace sweepPlaceFromJson(const Json& json)
 {
     SweepPlace place{.id = json.at("id").get<std::string>(),
                      .title = json.at("title").get<std::string>(),
-                     .index = json.at("index").get<std::int64_t>(),
-                     .runs = json.at("runs").get<std::int64_t>(),
+                     .index = wholeNumber(json.at("index")),
+                     .runs = wholeNumber(json.at("runs")),
                      .fold = json.at("fold").get<std::string>(),
-                     .folds = json.at("folds").get<std::int64_t>()};
+                     .folds = wholeNumber(json.at("folds"))};
     for (const auto& [name, value] : json.at("setting").items()) {
         place.setting.emplace_back(name, value.get<std::string>());
     }

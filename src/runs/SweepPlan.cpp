@@ -31,7 +31,7 @@ constexpr auto FoldOptions =
 
 Json listedValues(std::string_view values)
 {
-    if (Json list = Json::parse(values, nullptr, false); list.is_array()) {
+    if (Json list = Json::accept(values) ? parseJson(values, "A list") : Json(); list.is_array()) {
         return list;
     }
     Json list = Json::array();

@@ -1,5 +1,6 @@
 #include "runs/Trial.h"
 
+#include "core/WholeNumbers.h"
 #include "data/FileTree.h"
 #include "formats/AtomicWrite.h"
 #include "formats/Cells.h"
@@ -101,14 +102,18 @@ std::optional<double> hopFor(Engine& engine, const Options& options, const Trial
 TrialSetup setupOf(const fs::path& model, const TaskInfo& task)
 {
     TrialSetup setup;
-    if (const fs::path file = model / "preprocessor_config.json"; task.hears && fs::exists(file)) {
-        setup.channel = optionalMember<int>(readJsonFile(file), "channel");
-    }
-    if (task.segments) {
-        const Json names = memberOr(readJsonFile(model / "config.json"), "id2label", Json::object());
-        for (std::size_t label = 0; label < names.size(); ++label) {
-            setup.classes.push_back(memberOr(names, std::to_string(label), std::to_string(label)));
+    try {
+        if (const fs::path file = model / "preprocessor_config.json"; task.hears && fs::exists(file)) {
+            setup.channel = optionalWhole<int>(readJsonFile(file), "channel");
         }
+        if (task.segments) {
+            const Json names = memberOr(readJsonFile(model / "config.json"), "id2label", Json::object());
+            for (std::size_t label = 0; label < names.size(); ++label) {
+                setup.classes.push_back(memberOr(names, std::to_string(label), std::to_string(label)));
+            }
+        }
+    } catch (const Json::exception& error) {
+        throw badInput("The config of {} is damaged: {}.", model.string(), error.what());
     }
     return setup;
 }

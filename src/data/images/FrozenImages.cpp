@@ -1,5 +1,6 @@
 #include "data/images/FrozenImages.h"
 
+#include "core/WholeNumbers.h"
 #include "data/images/ImageData.h"
 
 #include <algorithm>
@@ -21,12 +22,17 @@ void thawImages(Dataset& dataset, const std::filesystem::path& index, const Json
     const Json& json = header.at("images");
     const std::size_t classes = dataset.classes.size();
     ImageData data;
-    json.at("label_of_value").get_to(data.labelOfValue);
+    for (const Json& pair : json.at("label_of_value")) {
+        data.labelOfValue.emplace(wholeNumber<std::uint32_t>(pair.at(0)), wholeNumber<PixelLabel>(pair.at(1)));
+    }
     json.at("reads_colours").get_to(data.readsColours);
     json.at("names_classes").get_to(data.namesClasses);
-    json.at("colours").get_to(data.colours);
-    json.at("train_pixels").get_to(data.trainPixels);
-    json.at("validation_pixels").get_to(data.validationPixels);
+    for (const Json& colour : json.at("colours")) {
+        const auto channel = [&](std::size_t index) { return wholeNumber<std::uint8_t>(colour.at(index)); };
+        data.colours.push_back({channel(0), channel(1), channel(2)});
+    }
+    data.trainPixels = wholeNumbers(json.at("train_pixels"));
+    data.validationPixels = wholeNumbers(json.at("validation_pixels"));
     const auto fits = [&](const auto& value) {
         return value.second >= IgnoredPixel && std::cmp_less(value.second, classes);
     };

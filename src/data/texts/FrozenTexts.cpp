@@ -1,5 +1,6 @@
 #include "data/texts/FrozenTexts.h"
 
+#include "core/WholeNumbers.h"
 #include "data/texts/TextFile.h"
 #include "formats/AtomicWrite.h"
 
@@ -46,8 +47,11 @@ void thawTexts(Dataset& dataset, const fs::path& index, const Json& header)
         throw badInput("{} is of the task {}, which this version of Headroom does not have.", index.string(),
                        toText(header.at("task")));
     }
+    if (!infoOf(*task).hasTexts()) {
+        throw badInput("{} is damaged: it has texts, and the task {} has none.", index.string(), infoOf(*task).name);
+    }
     dataset.task = *task;
-    dataset.texts = openTextFile(textsBeside(index), header.at("text_bytes").get<std::int64_t>());
+    dataset.texts = openTextFile(textsBeside(index), wholeNumber(header.at("text_bytes")));
     dataset.inputLanguage = header.at("input_language").get<std::string>();
     dataset.targetLanguage = header.at("target_language").get<std::string>();
 }

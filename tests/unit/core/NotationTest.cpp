@@ -2,7 +2,9 @@
 #include "core/RunEvent.h"
 #include "core/RunSummary.h"
 #include "core/Units.h"
+#include "core/WholeNumbers.h"
 #include "tests/support/ExpectError.h"
+#include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
 
 namespace headroom {
@@ -78,6 +80,26 @@ private Q_SLOTS:
         EXPECT_ERROR(BadInput, "not valid JSON", parseJson("\"open\\", "run.json"));
         EXPECT_ERROR(BadInput, "not valid JSON", parseJson("1e999", "run.json"));
         EXPECT_ERROR(BadInput, "deep", parseJson(std::string(100'000, '['), "run.json"));
+    }
+
+    void aFileIsReadNoFurtherThanAZeroByte()
+    {
+        const test::ScratchFolder folder;
+        const std::string refusedIfRead(1'000, '[');
+        QCOMPARE(readJsonFile(folder.write("config.json", std::string("[1]\0", 4) + refusedIfRead)), Json::array({1}));
+    }
+
+    void aWholeNumberNeverWrapsAround()
+    {
+        QCOMPARE(wholeNumber<int>(-2'147'483'648), std::numeric_limits<int>::min());
+        QCOMPARE(wholeNumber(3.0), 3);
+        QCOMPARE(wholeNumber(WholeNumberLimit - 1), WholeNumberLimit - 1);
+        QVERIFY_THROWS_EXCEPTION(Json::out_of_range, wholeNumber<int>(2'147'483'648));
+        QVERIFY_THROWS_EXCEPTION(Json::out_of_range, wholeNumber<std::size_t>(-1));
+        QVERIFY_THROWS_EXCEPTION(Json::out_of_range, wholeNumber(-WholeNumberLimit));
+        QVERIFY_THROWS_EXCEPTION(Json::out_of_range, wholeNumbers<std::uint8_t>(Json::array({1, 256})));
+        QVERIFY_THROWS_EXCEPTION(Json::type_error, wholeNumber("3"));
+        EXPECT_ERROR(BadInput, "1e+300 is out of range", runSummaryFromJson({{"status", "failed"}, {"steps", 1e300}}));
     }
 
     void writesNamesThatAreNotUtf8() { QCOMPARE(toText("caf\xE9!"), "\"caf\xEF\xBF\xBD!\""); }

@@ -213,6 +213,12 @@ private Q_SLOTS:
         QVERIFY2(manual == wanted,
                  "docs/options.md is out of date. Run: HEADROOM_UPDATE_DOCS=1 ./run test -R unit/OptionsTest");
     }
+
+    void refusesAListThatNestsDeeply()
+    {
+        const std::string nest = std::string(500'000, '[') + std::string(500'000, ']');
+        EXPECT_ERROR(BadInput, "deep", Options().set("relabel", nest));
+    }
 };
 
 HEADROOM_TEST(OptionsTest)

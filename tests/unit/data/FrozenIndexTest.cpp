@@ -115,6 +115,9 @@ private Q_SLOTS:
         EXPECT_ERROR(BadInput, "has format 3", thawWith("version\":1", "version\":3"));
         EXPECT_ERROR(BadInput, "expected 2 entries, found 1", thawWith("entries\":1", "entries\":2"));
         EXPECT_ERROR(BadInput, "out of range", thawWith("label\":1", "label\":2"));
+        EXPECT_ERROR(BadInput, "out of range", thawWith("label\":1", "label\":4294967297"));
+        EXPECT_ERROR(BadInput, "out of range", thawWith("160}", "-160}"));
+        EXPECT_ERROR(BadInput, "it has texts", thawWith("version\":1", "version\":2,\"task\":\"image-segmentation\""));
         EXPECT_ERROR(BadInput, "Entry 1", thawWith("frames", "other"));
         EXPECT_ERROR(BadInput, "Entry 1", thawWith("160}", ""));
         EXPECT_ERROR(BadInput, "absent.jsonl", thawIndex(corpus / "absent.jsonl", {}));

@@ -62,6 +62,24 @@ private Q_SLOTS:
             }
         }
     }
+
+    void aCountThatCannotBeAddedUpIsNoEvent()
+    {
+        const std::string line = toText(toJson(RunEvent{.step = 1, .body = MemoryEvent{}}));
+        QVERIFY(readEventLine(line));
+        for (const std::string key : {R"("step":)", R"("ram_bytes":)", R"("weights":)"}) {
+            for (const char* number : {"9223372036854775807", "-9223372036854775808", "1e300"}) {
+                const std::string other = std::string(line).replace(line.find(key) + key.size(), 1, number);
+                QVERIFY2(!readEventLine(other), other.c_str());
+            }
+        }
+    }
+
+    void deepNestingIsNoEvent()
+    {
+        const std::string nest = std::string(500'000, '[') + std::string(500'000, ']');
+        QVERIFY(!readEventLine(R"({"type":"memory","step":1,"ram_bytes":1,"ram_owners":)" + nest + "}"));
+    }
 };
 
 HEADROOM_TEST(EventLineTest)
