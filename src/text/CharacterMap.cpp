@@ -1,8 +1,12 @@
 #include "text/CharacterMap.h"
 
 #include "core/Error.h"
+#include "text/Steps.h"
 #include "text/TextPattern.h"
 #include "text/Unicode.h"
+
+#include <algorithm>
+#include <ranges>
 
 namespace headroom {
 namespace {
@@ -27,7 +31,8 @@ CharacterMap::CharacterMap(std::string_view compiled, std::string_view origin)
         compiled.copy(reinterpret_cast<char*>(m_trie.data()), trieBytes);
         m_replacements = compiled.substr(trieBytes);
     }
-    if (!staysInBounds()) {
+    const auto isTooLong = [](const auto& replacement) { return replacement.size() > LongestReplacement; };
+    if (!staysInBounds() || std::ranges::any_of(std::views::split(m_replacements, '\0'), isTooLong)) {
         throw badInput("In {}, the precompiled_charsmap is damaged.", origin);
     }
 }

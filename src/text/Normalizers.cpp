@@ -116,6 +116,10 @@ TextNormalizer replace(const Json& step)
 {
     const Json& pattern = step.at("pattern");
     const auto to = step.at("content").get<std::string>();
+    if (to.size() > LongestReplacement) {
+        throw badInput("The tokenizer's normalizer puts in a text of {} bytes. Expected {} at most.", to.size(),
+                       LongestReplacement);
+    }
     if (const auto literal = optionalMember<std::string>(pattern, "String")) {
         return [from = *literal, to](std::string_view text) { return unicode::replaced(text, from, to); };
     }
@@ -151,6 +155,7 @@ TextNormalizer makeNormalizer(const Json& description)
         std::string result(text);
         for (const TextNormalizer& step : steps) {
             result = step(result);
+            requireModestGrowth(text.size(), result.size(), "normalizer");
         }
         return result;
     };

@@ -1,5 +1,6 @@
 #include "text/Pipeline.h"
 
+#include "core/WholeNumbers.h"
 #include "text/Kinds.h"
 #include "text/TokenizerConfig.h"
 
@@ -37,7 +38,8 @@ TokenFrame noFrame(const Json& /*step*/)
 
 TokenFrame classAndSeparator(const Json& step)
 {
-    return {.before = {step.at("cls").at(1).get<TokenId>()}, .after = {step.at("sep").at(1).get<TokenId>()}};
+    return {.before = {wholeNumber<TokenId>(step.at("cls").at(1))},
+            .after = {wholeNumber<TokenId>(step.at("sep").at(1))}};
 }
 
 TokenFrame fromTemplate(const Json& step)
@@ -51,7 +53,7 @@ TokenFrame fromTemplate(const Json& step)
         }
         for (const Json& id :
              step.at("special_tokens").at(item.at("SpecialToken").at("id").get<std::string>()).at("ids")) {
-            side->push_back(id.get<TokenId>());
+            side->push_back(wholeNumber<TokenId>(id));
         }
     }
     return frame;
@@ -75,10 +77,10 @@ TextEncoder describedModel(TokenizerParts& parts, VocabularyFile& file, std::str
         return wordPieceEncoder(vocabulary,
                                 {.unknown = parts.tokens.requiredId(unknown.value_or("[UNK]")),
                                  .continuation = memberOr<std::string>(model, "continuing_subword_prefix", "##"),
-                                 .longestWord = memberOr<std::size_t>(model, "max_input_chars_per_word", 100)});
+                                 .longestWord = wholeOr<std::size_t>(model, "max_input_chars_per_word", 100)});
     }
     if (type == "Unigram") {
-        return unigramEncoder(vocabulary, std::move(file.scores), memberOr<TokenId>(model, "unk_id", -1));
+        return unigramEncoder(vocabulary, std::move(file.scores), wholeOr<TokenId>(model, "unk_id", -1));
     }
     if (type != "BPE") {
         throw badInput("The tokenizer's model {} is not supported. Supported: BPE, Unigram, WordPiece.", type);

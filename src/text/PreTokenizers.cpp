@@ -4,6 +4,8 @@
 #include "text/TextPattern.h"
 #include "text/Unicode.h"
 
+#include <numeric>
+
 namespace headroom {
 namespace {
 
@@ -100,6 +102,9 @@ WordSplitter makePreTokenizer(const Json& description)
             for (const std::string& word : std::exchange(words, {})) {
                 std::ranges::move(step(word), std::back_inserter(words));
             }
+            const std::size_t bytes =
+                std::transform_reduce(words.begin(), words.end(), std::size_t{0}, std::plus(), std::ranges::size);
+            requireModestGrowth(text.size(), bytes, "pre-tokenizer");
         }
         return words;
     };

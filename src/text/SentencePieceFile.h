@@ -31,6 +31,7 @@ public:
     const std::optional<CharacterMap>& characterMap() const { return m_characterMap; }
 
 private:
+    std::string m_origin;
     std::shared_ptr<sentencepiece::SentencePieceProcessor> m_processor;
     std::optional<CharacterMap> m_characterMap;
 };

@@ -1,3 +1,4 @@
+#include "core/WholeNumbers.h"
 #include "text/Kinds.h"
 #include "text/Pipeline.h"
 #include "text/SentencePieceFile.h"
@@ -104,7 +105,7 @@ void fillT5(TokenizerParts& parts, const TokenizerSettings& /*settings*/)
     constexpr int MostExtraIds = 100'000;
     constexpr TokenId Unknown = 2;
     applyDefaults(parts, {{"eos_token", "</s>"}, {"unk_token", "<unk>"}, {"pad_token", "<pad>"}});
-    const int extraIds = memberOr(parts.config, "extra_ids", 100);
+    const auto extraIds = wholeOr<int>(parts.config, "extra_ids", 100);
     if (extraIds < 0 || extraIds > MostExtraIds) {
         throw badInput("T5's extra_ids is {}. Expected 0 to {}.", extraIds, MostExtraIds);
     }

@@ -29,6 +29,19 @@ TokenJoiner makeDecoder(const Json& description);
 /// Removes the spaces before punctuation and English contractions.
 std::string withoutLooseSpaces(std::string text);
 
+/// The most bytes that one step may put in place of a character or a match.
+inline constexpr std::size_t LongestReplacement = 256;
+
+/// Steps multiply each other's growth, so a few dozen could fill the memory from one word. Throws BadInput if a text
+/// has grown far more than any real tokenizer makes it.
+inline void requireModestGrowth(std::size_t originalBytes, std::size_t bytes, std::string_view role)
+{
+    constexpr std::size_t MostGrowth = 64;
+    if (bytes > (MostGrowth * originalBytes) + LongestReplacement) {
+        throw badInput("The tokenizer's {} makes a text over {} times as long.", role, MostGrowth);
+    }
+}
+
 /// The steps in order, with each Sequence opened up. `listName` is the member in which a Sequence lists them.
 inline std::vector<Json> stepsOf(const Json& description, std::string_view listName)
 {

@@ -172,7 +172,7 @@ TokenId requiredNamedToken(const TokenizerParts& parts, std::string_view key)
 Json configToSave(const TokenizerParts& parts)
 {
     Json config = parts.config;
-    const auto keepText = [](Json& entry) { entry = isToken(entry) ? Json(tokenFrom(entry, true).content) : entry; };
+    const auto keepText = [](Json& entry) { entry = memberOr(entry, "content", entry); };
     for (const auto& [key, entry] : config.items()) {
         if (key.ends_with("_token")) {
             keepText(entry);

@@ -118,6 +118,48 @@ private Q_SLOTS:
         expectRefusal("bert-described", "tokenizer.json", "/normalizer/normalizers/3/pattern/Regex", "(", "pattern (");
     }
 
+    void refusesANumberThatWouldWrapAround()
+    {
+        for (const Json& number : {Json(1LL << 32), Json(1e300)}) {
+            expectRefusal("t5", "tokenizer_config.json", "/extra_ids", number, "is out of range");
+            expectRefusal("t5-described", "tokenizer.json", "/model/unk_id", number, "is out of range");
+        }
+    }
+
+    void refusesStepsThatBlowATextUp()
+    {
+        const auto encodeWith = [](const std::string& part, const char* list, const Json& step) {
+            const SpoiledTokenizer folder("gpt2-described");
+            folder.set("tokenizer.json", part, {{"type", "Sequence"}, {list, Json(16, step)}});
+            loadTokenizer(folder.path())->encode("\u00e9a");
+        };
+        const auto replacing = [](const std::string& content) {
+            return Json{{"type", "Replace"}, {"pattern", {{"String", "a"}}}, {"content", content}};
+        };
+        EXPECT_ERROR(BadInput, "normalizer makes a text", encodeWith("/normalizer", "normalizers", replacing("aa")));
+        EXPECT_ERROR(BadInput, "a text of 300 bytes",
+                     encodeWith("/normalizer", "normalizers", replacing(std::string(300, 'b'))));
+        EXPECT_ERROR(BadInput, "pre-tokenizer makes a text",
+                     encodeWith("/pre_tokenizer", "pretokenizers", {{"type", "ByteLevel"}}));
+    }
+
+    void refusesASentencePieceModelThatItCannotVouchFor()
+    {
+        const std::string model = test::contentOf(test::tinyTokenizer("t5") / "spiece.model");
+        const std::string halfACharacter = "\x0a\x05\x0a\x01\xc3\x18\x04"; // a piece of the user's own
+        const std::string emptyGroup = "\x7b\x7c";
+        expectFault("t5", "spiece.model", model + halfACharacter, "or is damaged");
+        expectFault("t5", "spiece.model", model + emptyGroup, "or is damaged");
+    }
+
+    void whatLoadsCanBeSaved()
+    {
+        const SpoiledTokenizer folder("nllb-json");
+        folder.set("tokenizer_config.json", "/additional_special_tokens/0/content", 5); // outranked by another list
+        loadTokenizer(folder.path())->save(folder / "saved");
+        QCOMPARE(loadTokenizer(folder / "saved")->size(), loadTokenizer(folder.path())->size());
+    }
+
     void anyDamageIsRefusedOrHarmless_data() { test::addRowsOf(test::tokenizerReferences()["cases"]); }
 
     void anyDamageIsRefusedOrHarmless()
