@@ -4,6 +4,9 @@
 #include "core/Units.h"
 #include "hub/RemoteFile.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace headroom {
 namespace {
 
@@ -26,6 +29,16 @@ std::string textOf(const Json& object, std::string_view key)
 {
     const auto found = object.find(key);
     return found != object.end() && found->is_string() ? found->get<std::string>() : std::string();
+}
+
+/// Whether it stays within the repository. Git allows a line break in a name, and lists of names are kept a line each.
+bool isPlainPath(std::string_view path)
+{
+    const auto isName = [](const auto& part) {
+        const std::string_view name(part.begin(), part.end());
+        return !name.empty() && name != ".." && std::ranges::none_of(name, [](unsigned char c) { return c < ' '; });
+    };
+    return std::ranges::all_of(std::views::split(path, '/'), isName);
 }
 
 /// From `Link: <URL>; rel="next"`; empty on the last page.
@@ -84,8 +97,8 @@ void DatasetApi::listFiles(const std::string& commit, const std::string& folder,
             throw strangeAnswer(subject);
         }
         for (const Json& item : items) {
-            if (textOf(item, "type") == "file") {
-                onFile(textOf(item, "path"));
+            if (const std::string path = textOf(item, "path"); textOf(item, "type") == "file" && isPlainPath(path)) {
+                onFile(path);
                 ++files;
             }
         }

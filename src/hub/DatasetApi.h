@@ -18,7 +18,8 @@ public:
     /// Nothing if the data set has no such revision.
     std::optional<std::string> commitOf(const std::string& revision);
 
-    /// Calls `onFile` with the path of each file under `folder`, which is empty for the top.
+    /// Calls `onFile` with the path of each file under `folder`, which is empty for the top. Passes over a path that
+    /// would lead out of the data set.
     void listFiles(const std::string& commit, const std::string& folder,
                    const std::function<void(const std::string&)>& onFile);
 

@@ -142,6 +142,41 @@ private Q_SLOTS:
         }
     }
 
+    void theTokenDoesNotFollowALinkToTheNextPage()
+    {
+        FakeDatasetHub hub;
+        const std::string shard = shardBytes(soundRows(2));
+        hub.push(Name, {{"a.parquet", shard}, {"b.parquet", shard}, {"c.parquet", shard}});
+        hub.environment().set("HF_TOKEN", "made-up");
+        hub.tamper([&](const Request&, Reply& reply) {
+            if (const auto link = reply.headers.find("Link"); link != reply.headers.end()) {
+                link->second.replace(1, hub.endpoint().url().size(), hub.storage().url());
+            }
+        });
+        QCOMPARE(open().entries.size(), 6U);
+        const std::vector<Request> requests = hub.storage().takeRequests();
+        QVERIFY(requests.at(0).target.ends_with("cursor=3"));
+        QCOMPARE(requests.at(0).header("authorization"), "");
+    }
+
+    void aListingNamesOnlyFilesOfItsDataSet()
+    {
+        FakeDatasetHub hub;
+        const std::string shard = shardBytes(soundRows(2));
+        const test::ScratchFolder local;
+        const std::string mine = local.write("mine.parquet", shard);
+        const std::string other = hub.push("owner/private", {{"a.parquet", shard}});
+        hub.push(Name, {{"a.parquet", shard},
+                        {mine, ""},
+                        {"b\n" + mine, ""},
+                        {"../../../private/resolve/" + other + "/a.parquet", ""},
+                        {"hf://datasets/owner/private@" + other + "/a.parquet", ""}});
+        const Dataset dataset = open();
+        QCOMPARE(dataset.entries.size(), 2U);
+        QCOMPARE(dataset.entries.back().id, "a.parquet#1");
+        QCOMPARE(hub.takeBytesSent().size(), 1U);
+    }
+
     void aResumedRunReadsItsOwnCommit()
     {
         FakeDatasetHub hub;
