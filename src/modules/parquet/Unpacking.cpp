@@ -52,6 +52,10 @@ private:
         if (m_dictionary.file) {
             throw badInput("a column has two dictionaries");
         }
+        // Each value takes memory, and a codec packs billions of empty ones into a few bytes. Real ones all differ.
+        if (header.values > m_file.size) {
+            throw badInput("a dictionary claims more values than the file has bytes");
+        }
         m_dictionary.file = std::exchange(m_pages, std::make_unique<FileStream>(m_file, end, m_chunk.end));
         m_dictionary.file->endAt(end);
         m_dictionary.stored = std::make_unique<SliceStream>(*m_dictionary.file, header.storedBytes);

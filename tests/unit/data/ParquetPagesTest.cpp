@@ -129,6 +129,17 @@ private Q_SLOTS:
         QVERIFY(refused > 100);
     }
 
+    void aDictionaryCannotOutnumberItsFile()
+    {
+        std::string bytes = test::shardBytes(test::soundRows(2, 20), {.codec = "uncompressed"});
+        // In the first page's header, the count of 2 becomes 2^20, in the place of the two fields that follow it.
+        const std::string_view counted("\x4c\x15\x04\x15\x00\x12\x00", 7);
+        bytes.replace(bytes.find(counted), 6, "\x4c\x15\x80\x80\x80\x01");
+        const test::ScratchFolder folder;
+        Shard shard(folder.write("a.parquet", bytes), {});
+        EXPECT_ERROR(BadInput, "more values than the file has bytes", unpacked(shard, 0, 2));
+    }
+
     void aHugePageIsNeverHeld_data()
     {
         QTest::addColumn<QString>("codec");
