@@ -1,6 +1,7 @@
 #include "formats/Checksums.h"
 
 #include "core/Json.h"
+#include "core/WholeNumbers.h"
 #include "formats/AtomicWrite.h"
 #include "formats/Xxh64.h"
 
@@ -43,7 +44,7 @@ Checksums::Checksums(const fs::path& file)
     try {
         for (const Json& sum : readJsonFile(file)) {
             m_sums.push_back({.name = sum.at("file").get<std::string>(),
-                              .bytes = sum.at("bytes").get<std::int64_t>(),
+                              .bytes = wholeNumber(sum.at("bytes")),
                               .hash = sum.at("xxh64").get<std::string>()});
         }
     } catch (const Error&) {
