@@ -38,7 +38,8 @@ Corpora corporaOf(const Source& source, const Options& options)
     for (const std::vector<std::string>* files : {&source.tree.texts, &source.tree.others}) {
         for (const std::string& file : *files) {
             const auto [stem, suffix] = stemAndSuffixOf(file);
-            if (!source.isTable || stem == stemAndSuffixOf(source.tree.tables.front()).first) {
+            // An empty suffix would pass for the one that an unset option names.
+            if (!suffix.empty() && (!source.isTable || stem == stemAndSuffixOf(source.tree.tables.front()).first)) {
                 corpora[stem].emplace(suffix, file);
             }
         }

@@ -86,7 +86,7 @@ Direction completeDirection(Direction named, std::span<const std::string> sides)
             }
         }
         isClear = isClear && rest.size() <= most;
-        return rest.front();
+        return rest.at(0);
     };
     if (named.input.empty()) {
         named.input = choose(named.target, isSource, isOpen ? 2 : 1);

@@ -113,6 +113,16 @@ private Q_SLOTS:
         EXPECT_ERROR(BadInput, "pair tam with hin", open({{"input_column", "tam"}, {"label_column", "hin"}}));
         EXPECT_ERROR(BadInput, "only tatoeba.ben-eng, ", open({{"subset", "fra"}}));
     }
+
+    void aNameThatEndsInAFullStopIsNoSide()
+    {
+        const Corpus corpus;
+        corpus.write("a.", "");
+        corpus.write("a.notes", "");
+        corpus.write("b.en", "yes\nno\n");
+        corpus.write("b.de", "ja\nnein\n");
+        QCOMPARE(corpus.open().columns, (std::vector<std::string>{"de", "en"}));
+    }
 };
 
 HEADROOM_TEST(AlignedFilesTest)
