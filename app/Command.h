@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,9 +21,14 @@ struct CommandParameter {
 
     std::string_view name; ///< "--to" for a flag, "DATA" for a positional one
     Kind kind = Kind::Required;
-    std::string_view value; ///< what the help calls a flag's value
-    std::string_view help;  ///< without it, the help leaves the flag out
+    std::string_view value;                    ///< what the help calls a flag's value
+    std::string_view help;                     ///< without it, the help leaves the flag out
+    std::span<const std::string_view> choices; ///< for a shell to offer as the first positional one
 };
+
+/// Every command takes it.
+inline constexpr CommandParameter JsonParameter{
+    .name = "--json", .kind = CommandParameter::Kind::Switch, .help = "Write the result as JSON."};
 
 /// A command line, taken apart.
 struct Arguments {
@@ -32,7 +38,7 @@ struct Arguments {
     bool has(std::string_view name) const { return parameters.contains(name); }
     /// Empty if it was not given.
     std::string text(std::string_view name) const { return has(name) ? parameters.at(name).back() : ""; }
-    bool wantsJson() const { return has("--json"); }
+    bool wantsJson() const { return has(JsonParameter.name); }
 };
 
 struct Context {
@@ -66,5 +72,9 @@ Command suspectsCommand();
 Command predictCommand();
 Command exportCommand();
 Command doctorCommand();
+Command completionsCommand();
+
+/// In the order of the help.
+std::vector<Command> allCommands();
 
 } // namespace headroom

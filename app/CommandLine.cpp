@@ -64,7 +64,7 @@ public:
         for (const CommandParameter& parameter : command.parameters) {
             addParameter(parameter);
         }
-        addParameter({.name = "--json", .kind = Kind::Switch, .help = "Write the result as JSON."});
+        addParameter(JsonParameter);
         if (command.listsOption == nullptr) {
             return;
         }

@@ -13,13 +13,6 @@
 namespace headroom {
 namespace {
 
-std::vector<Command> allCommands()
-{
-    return {inspectCommand(), planCommand(),          trainCommand(), resumeCommand(),   queueCommand(),
-            sweepCommand(),   crossValidateCommand(), runsCommand(),  evaluateCommand(), suspectsCommand(),
-            predictCommand(), exportCommand(),        doctorCommand()};
-}
-
 std::string listOf(const std::vector<Command>& commands)
 {
     Fields rows;

@@ -13,6 +13,18 @@ foreach(module ffmpeg_module parquet_module mpi_module)
     endif()
 endforeach()
 
+# The program writes its own completions, from its tables of commands and options.
+function(headroom_install_completions shell folder name)
+    set(script ${PROJECT_BINARY_DIR}/completions.${shell})
+    install(CODE "execute_process(COMMAND [[$<TARGET_FILE:headroom>]] completions ${shell} OUTPUT_FILE [[${script}]]
+        COMMAND_ERROR_IS_FATAL ANY)")
+    install(FILES ${script} DESTINATION ${folder} RENAME ${name})
+endfunction()
+
+headroom_install_completions(bash share/bash-completion/completions headroom)
+headroom_install_completions(zsh share/zsh/site-functions _headroom)
+headroom_install_completions(fish share/fish/vendor_completions.d headroom.fish)
+
 # Installs the licence of a library that Headroom's files carry. Its text is the one that came with `package`, from conda
 # or the distribution, or failing that, the comment that opens `header`.
 function(headroom_install_licence name target header package)

@@ -76,6 +76,7 @@ tests:
         - lib/headroom/mpi.so
         - lib/headroom/parquet.so
         - share/applications/*.desktop
+        - share/bash-completion/completions/headroom
         - share/licenses/headroom/QCustomPlot/*
   - script:
       - export XDG_CACHE_HOME=$PWD/cache XDG_CONFIG_HOME=$PWD/config XDG_DATA_HOME=$PWD/data

@@ -145,6 +145,17 @@ private Q_SLOTS:
         QVERIFY(fs::exists(m_prefix / "share/icons/hicolor/scalable/apps" / icon));
     }
 
+    void eachShellHasItsCompletions()
+    {
+        for (const auto& [shell, file] : {std::pair("bash", "share/bash-completion/completions/headroom"),
+                                          std::pair("zsh", "share/zsh/site-functions/_headroom"),
+                                          std::pair("fish", "share/fish/vendor_completions.d/headroom.fish")}) {
+            const test::Outcome printed = run(m_program.c_str(), {"completions", shell});
+            EXPECT_EXIT(printed, 0);
+            QCOMPARE(test::contentOf(m_prefix / file), printed.out);
+        }
+    }
+
     void whatItCarriesHasItsLicence()
     {
         const fs::path licences = m_prefix / "share/licenses/headroom";
