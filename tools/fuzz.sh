@@ -12,7 +12,6 @@ dictionaries=$root/tests/fuzz/dictionaries
 scratch=$(mktemp --directory --tmpdir=/dev/shm 2>/dev/null || mktemp --directory)
 trap 'rm -rf "$scratch"' EXIT
 export PATH=$build/env/bin:$PATH UBSAN_OPTIONS=print_stacktrace=1
-export LSAN_OPTIONS="suppressions='$root/tests/fuzz/leaks.txt':print_suppressions=0"
 
 # fuzzer TARGET ARGUMENT...
 fuzzer() {

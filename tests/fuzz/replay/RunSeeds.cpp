@@ -31,9 +31,9 @@ std::string linesOf(const std::vector<RunEvent::Body>& bodies)
 Files partOf(const Files& run, std::initializer_list<std::string_view> starts, TaskKind task)
 {
     Files part{{"run.json", "{}"}, {"events.jsonl", linesOf({StartEvent{.task = task}})}};
-    for (const auto& [name, content] : run) {
-        if (std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); })) {
-            part[name] = content;
+    for (const auto& file : run) {
+        if (std::ranges::any_of(starts, [&](std::string_view start) { return file.first.starts_with(start); })) {
+            part[file.first] = file.second;
         }
     }
     return part;

@@ -100,9 +100,9 @@ void readTables(Reading& input)
 void readAnnotations(Reading& input)
 {
     // A data set keeps quiet about a file of names that it cannot use, and reads only the likeliest.
-    for (const auto& [name, content] : input.files()) {
-        if (isNamedForClasses(name)) {
-            input.attempt([&] { parseClassNames(content, name); });
+    for (const auto& file : input.files()) {
+        if (isNamedForClasses(file.first)) {
+            input.attempt([&] { parseClassNames(file.second, file.first); });
         }
     }
     makeUpMedia(input);

@@ -43,20 +43,23 @@ void readCard(std::string_view card)
 
 void readMedia(Reading& input)
 {
-    for (const auto& [name, content] : input.files()) {
-        input.attempt([&] {
-            if (name == "sound") {
-                readSound(std::as_bytes(std::span(content)));
-            } else if (name == "picture") {
-                readPicture(std::as_bytes(std::span(content)));
-            } else if (name == "README.md") {
-                readCard(content);
-            }
-        });
+    if (const std::string_view sound = input.content("sound"); !sound.empty()) {
+        input.attempt([&] { readSound(std::as_bytes(std::span(sound))); });
     }
+    if (const std::string_view picture = input.content("picture"); !picture.empty()) {
+        input.attempt([&] { readPicture(std::as_bytes(std::span(picture))); });
+    }
+    input.attempt([&] { readCard(input.content("README.md")); });
     if (std::ranges::any_of(input.files(), [](const auto& file) { return hasParquetExtension(file.first); })) {
         readDataset(input);
     }
 }
 
 } // namespace headroom::fuzz
+
+/// libsndfile 1.2.2 loses a few kilobytes with each Vorbis file that it refuses.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer's name
+extern "C" const char* __lsan_default_suppressions()
+{
+    return "leak:vorbis_info_init";
+}

@@ -147,7 +147,7 @@ private Q_SLOTS:
     {
         const std::string model = test::contentOf(test::tinyTokenizer("t5") / "spiece.model");
         const std::string halfACharacter = "\x0a\x05\x0a\x01\xc3\x18\x04"; // a piece of the user's own
-        const std::string emptyGroup = "\x7b\x7c";
+        const std::string emptyGroup{0x7b, 0x7c};
         expectFault("t5", "spiece.model", model + halfACharacter, "or is damaged");
         expectFault("t5", "spiece.model", model + emptyGroup, "or is damaged");
     }
