@@ -87,6 +87,8 @@ private Q_SLOTS:
         }
         QProcess typist;
         typist.setWorkingDirectory((scratch / "folder").c_str());
+        // An interactive shell would reach for the terminal, and stop a test run that is in its background.
+        typist.setUnixProcessParameters(QProcess::UnixProcessFlag::CreateNewSession);
         typist.start(shell, arguments);
         QVERIFY(typist.waitForFinished(60'000));
         QStringList found;

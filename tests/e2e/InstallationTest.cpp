@@ -119,6 +119,7 @@ private Q_SLOTS:
 
         const QStringList mappings = textOf(fmt::format("/proc/{}/maps", window.processId())).split('\n');
         QVERIFY(!mappings.filter("libqoffscreen").isEmpty());
+        QCOMPARE(mappings.filter("libQCustomPlot").isEmpty(), !cached("QCustomPlot_LIBRARY").endsWith(".so"));
         QCOMPARE(mappings.filter("libQCustomPlot").filter(m_prefix.c_str()), mappings.filter("libQCustomPlot"));
 
         window.terminate();
