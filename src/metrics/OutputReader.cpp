@@ -3,6 +3,7 @@
 #include "core/Error.h"
 #include "core/Json.h"
 #include "core/Units.h"
+#include "core/WholeNumbers.h"
 
 #include <algorithm>
 
@@ -78,7 +79,7 @@ WrittenOutput OutputReader::parse(std::string_view line, std::int64_t offset) co
 {
     try {
         const Json record = parseJson(line, {});
-        return {.row = record.at("row").get<std::int64_t>(),
+        return {.row = wholeNumber(record.at("row")),
                 .id = record.at("id").get<std::string>(),
                 .input = record.at("input").get<std::string>(),
                 .reference = record.at("reference").get<std::string>(),

@@ -28,6 +28,7 @@ test_the_window_follows_no_link() {
     same "$(users 'setOpenExternalLinks|linkActivated|QTextBrowser|setHtml|setMarkdown|Qt::(Rich|Markdown)Text')" ""
     # The one place that makes a label sets it to plain text, and the one thing opened is the folder of an export.
     same "$(users 'new QLabel')" "ui/widgets/Labels.cpp"
+    same "$(users 'setTextFormat\(Qt::PlainText')" "ui/widgets/Labels.cpp"
     same "$(users 'openUrl')" "ui/pages/results/ExportBanner.cpp"
 }
 
