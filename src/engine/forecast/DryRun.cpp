@@ -4,6 +4,11 @@
 #include "engine/memory/HostAllocator.h"
 
 #include <ATen/ATen.h>
+
+// Without NDEBUG, this header checks a member that only a debug build of libtorch ever sets.
+#ifndef NDEBUG
+#define NDEBUG
+#endif
 #include <ATen/record_function.h>
 
 #include <cmath>
