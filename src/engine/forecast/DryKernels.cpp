@@ -231,8 +231,9 @@ Tensor ctcLossBackward(const Tensor&, const Tensor& logProbabilities, const Tens
 
 void registerDryKernels()
 {
-    // A library's kernels last as long as it does.
-    auto& kernels = *new torch::Library(torch::Library::IMPL, "aten", c10::DispatchKey::Meta, __FILE__, __LINE__);
+    // A library's kernels last as long as it does, so these are never destroyed.
+    static auto& kernels =
+        *new torch::Library(torch::Library::IMPL, "aten", c10::DispatchKey::Meta, __FILE__, __LINE__);
     kernels.impl("native_layer_norm", layerNorm);
     kernels.impl("native_layer_norm_backward", layerNormBackward);
     kernels.impl("native_batch_norm", batchNorm);
@@ -253,7 +254,7 @@ void registerDryKernels()
     kernels.impl("_ctc_loss_backward", ctcLossBackward);
 
     // These choose other operators by the device, and so must be met above autograd.
-    auto& choices =
+    static auto& choices =
         *new torch::Library(torch::Library::IMPL, "aten", c10::DispatchKey::AutogradMeta, __FILE__, __LINE__);
     choices.impl("scaled_dot_product_attention", attention);
     choices.impl("dropout", dropout);
