@@ -1,6 +1,7 @@
 #include "system/PagePool.h"
 
 #include "system/Memory.h"
+#include "system/Poison.h"
 
 #include <sys/mman.h>
 
@@ -64,6 +65,7 @@ void* PagePool::allocate(std::int64_t bytes)
     const bool wasResident = m_cached.remove(*block) == size;
     m_used += needed;
     m_highWater = std::max(m_highWater, m_used);
+    unpoison(block->data(), needed);
     if (!wasResident) {
         // Cached pages that lay in the wrong places pay for the new ones.
         shrinkTo(std::min(m_highWater + slackFor(m_highWater - m_usedAtTrim), m_limit));
@@ -84,6 +86,7 @@ bool PagePool::release(void* address)
     }
     const Ranges::Range block(static_cast<std::byte*>(address), found->second);
     m_blocks.erase(found);
+    poison(block.data(), std::ssize(block));
     m_used -= std::ssize(block);
     m_free.add(block);
     m_cached.add(block);

@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "engine/cpu/Parallel.h"
+#include "system/Poison.h"
 
 #include <ATen/Parallel.h>
 
@@ -13,6 +14,7 @@ namespace headroom::cpu {
 namespace {
 
 constexpr std::int64_t LineValues = 16;
+constexpr std::int64_t ValueBytes = sizeof(float);
 
 std::vector<std::vector<float>*>& threadsBuffers()
 {
@@ -40,7 +42,10 @@ float* Scratch::values(std::int64_t count)
     }
     void* start = m_values.data();
     std::size_t room = m_values.size() * sizeof(float);
-    return static_cast<float*>(std::align(LineValues * sizeof(float), count * sizeof(float), start, room));
+    std::align(LineValues * sizeof(float), count * sizeof(float), start, room);
+    poison(m_values.data(), std::ssize(m_values) * ValueBytes);
+    unpoison(start, count * ValueBytes);
+    return static_cast<float*>(start);
 }
 
 OutputMatrix Scratch::matrix(std::int64_t rows, std::int64_t columns)

@@ -2,6 +2,7 @@
 
 #include "core/Units.h"
 #include "system/Memory.h"
+#include "system/Poison.h"
 
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/impl/alloc_cpu.h>
@@ -35,8 +36,10 @@ void* acquire(std::int64_t bytes)
         heapCount() += heapBlockBytes(data);
         return data;
     }
-    void* data = tensorPool().allocate(bytes);
+    const std::int64_t footprint = tensorFootprint(bytes);
+    auto* data = static_cast<std::byte*>(tensorPool().allocate(footprint));
     TORCH_CHECK_WITH(OutOfMemoryError, data != nullptr, "A tensor of ", formatBytes(bytes), " does not fit in RAM.");
+    poison(data + bytes, footprint - bytes);
     return data;
 }
 
@@ -76,7 +79,7 @@ std::int64_t heapTensorBytes()
 
 std::int64_t tensorFootprint(std::int64_t bytes)
 {
-    return bytes < SmallestPooled ? bytes : PagePool::footprint(bytes);
+    return bytes < SmallestPooled ? bytes : PagePool::footprint(bytes + redZoneBytes());
 }
 
 } // namespace headroom
