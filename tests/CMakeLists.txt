@@ -18,25 +18,49 @@ set_source_files_properties(support/Paths.cpp PROPERTIES
     SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
+add_subdirectory(sanitizers)
+
+# The suites in which threads hand work to each other. They have the label `threads`, and are all that a build with
+# ThreadSanitizer holds.
+set(thread_suites
+    unit/BatchesTest unit/ParquetLayoutTest unit/RunFolderTest unit/RunQueueTest unit/TextIndexTest unit/TokenizerTest
+    engine/GuardTest engine/InferenceTest engine/InterruptionTest engine/KernelsTest engine/MaskInferenceTest
+    engine/ReplicasTest engine/TextTasksTest engine/WorkerTest
+    e2e/InterruptionTest e2e/QueueCommandsTest e2e/StreamingTest
+    ui/ClipStateTest ui/DataEditsPageTest ui/MainWindowTest ui/QueuePageTest ui/StateTest ui/TryWorkbenchTest
+    ui/WorkbenchTest)
+
+set(suite_seconds 300)
+if(HEADROOM_SANITIZE)
+    set(suite_seconds 3000)
+endif()
+
 # One program a folder, since linking libtorch is slow, and one CTest test for each *Test.cpp in it.
 function(headroom_tests folder)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;PRECOMPILE;WITHOUT")
     headroom_sources(sources ${folder})
-    foreach(suite ${arg_WITHOUT})
-        list(FILTER sources EXCLUDE REGEX "/${suite}\\.cpp$")
+    set(suites ${sources})
+    list(FILTER suites INCLUDE REGEX "Test\\.cpp$")
+    foreach(source ${suites})
+        cmake_path(GET source STEM suite)
+        set(label "")
+        if(${folder}/${suite} IN_LIST thread_suites)
+            set(label threads)
+        endif()
+        if(suite IN_LIST arg_WITHOUT OR (HEADROOM_SANITIZE STREQUAL thread AND NOT label))
+            list(REMOVE_ITEM sources ${source})
+        else()
+            add_test(NAME ${folder}/${suite} COMMAND ${folder}_tests ${suite})
+            set_tests_properties(${folder}/${suite} PROPERTIES TIMEOUT ${suite_seconds} LABELS "${label}")
+        endif()
     endforeach()
+
     add_executable(${folder}_tests ${sources})
     set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${folder}_tests PRIVATE test_support ${arg_LINK})
     headroom_precompile(${folder}_tests ${test_headers} ${arg_PRECOMPILE})
+    headroom_sanitize(${folder}_tests)
     add_dependencies(tests ${folder}_tests)
-
-    list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
-    foreach(source ${sources})
-        cmake_path(GET source STEM suite)
-        add_test(NAME ${folder}/${suite} COMMAND ${folder}_tests ${suite})
-        set_tests_properties(${folder}/${suite} PROPERTIES TIMEOUT 300)
-    endforeach()
 endfunction()
 
 add_library(stand_in_nvml SHARED standin/Nvml.cpp)
@@ -45,6 +69,9 @@ target_include_directories(stand_in_nvml SYSTEM PRIVATE ${Nvml_INCLUDE_DIR})
 set_target_properties(stand_in_nvml PROPERTIES
     OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standin)
 add_dependencies(test_support stand_in_nvml)
+if(HEADROOM_SANITIZE) # like the real one, it is called through types that only agree with NVIDIA's in C's ABI
+    target_compile_options(stand_in_nvml PRIVATE -fno-sanitize=all)
+endif()
 
 headroom_tests(engine LINK headroom_engine Torch PRECOMPILE <ATen/ATen.h>)
 
@@ -68,14 +95,20 @@ add_dependencies(e2e_tests headroom)
 
 add_executable(benchmark_parts benchmarks/Parts.cpp)
 target_link_libraries(benchmark_parts PRIVATE headroom_engine Torch)
-add_dependencies(tests benchmark_parts) # so that it keeps compiling
 
-file(GLOB scripts CONFIGURE_DEPENDS setup/*Test.sh)
-foreach(script ${scripts})
-    cmake_path(GET script STEM suite)
-    add_test(NAME setup/${suite} COMMAND ${script})
-    set_tests_properties(setup/${suite} PROPERTIES TIMEOUT 120)
-endforeach()
+# A sanitizer has nothing to watch in these.
+if(NOT HEADROOM_SANITIZE)
+    add_dependencies(tests benchmark_parts) # so that it keeps compiling
 
-add_subdirectory(fuzz)
+    file(GLOB scripts CONFIGURE_DEPENDS setup/*Test.sh)
+    foreach(script ${scripts})
+        cmake_path(GET script STEM suite)
+        add_test(NAME setup/${suite} COMMAND ${script})
+        set_tests_properties(setup/${suite} PROPERTIES TIMEOUT 120)
+    endforeach()
+endif()
+
+if(NOT HEADROOM_SANITIZE STREQUAL thread)
+    add_subdirectory(fuzz)
+endif()
 add_subdirectory(standin)

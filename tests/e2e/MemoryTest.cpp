@@ -1,6 +1,7 @@
 #include "tests/e2e/Program.h"
 #include "tests/support/ExpectText.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/ScopedEnvironment.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Suite.h"
@@ -82,6 +83,7 @@ private Q_SLOTS:
 
     void memoryIsFlat()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         const auto peak = [&](const std::string& data, const std::string& steps) {
             const Outcome outcome = run({"train",
                                          "--model",
@@ -130,6 +132,7 @@ private Q_SLOTS:
         EXPECT_EXIT(refused, 3);
         QVERIFY(!fs::exists(m_scratch / folder));
 
+        REQUIRE_TRUE_RESIDENT_SET();
         const QString message = QString::fromStdString(refused.err);
         const QString named = QRegularExpression(R"(that would do is (\S+)\.)").match(message).captured(1);
         for (const std::string& budget :
@@ -151,6 +154,7 @@ private Q_SLOTS:
 
     void theLeastBudgetHoldsWhenLongClipsMeet()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         for (int clip = 0; clip < 600; ++clip) {
             test::writeSound(m_scratch / fmt::format("skewed/{}/{:03}.wav", clip < 64 ? "a" : "b", clip),
                              {test::noise(clip, clip < 64 ? 10 : 0.1)});
@@ -183,6 +187,7 @@ private Q_SLOTS:
         QVERIFY(plan.at("minimum_budget_bytes") < plan.at("budget_bytes"));
         QVERIFY(plan.at("micro_batch_size") <= 32 && plan.at("levers").is_array());
         QVERIFY(plan.at("estimated_seconds") > 0 && plan.at("disk_bytes") > 900 * MiB);
+        REQUIRE_TRUE_RESIDENT_SET();
         QCOMPARE_LT(outcome.peakBytes, plan.at("minimum_budget_bytes").get<std::int64_t>() / 2);
     }
 

@@ -4,6 +4,7 @@
 #include "tests/engine/Meddling.h"
 #include "tests/engine/Tiny.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 
 #include <ATen/ATen.h>
@@ -126,6 +127,7 @@ private Q_SLOTS:
         QCOMPARE_LT(roomy.ram.peakBytes(), 4 * GiB); // it does not fill the machine because it can
         QCOMPARE(roomy.ram.peak().owners[Owner::Optimizer], 2 * roomy.ram.peak().owners[Owner::Weights]);
 
+        REQUIRE_TRUE_RESIDENT_SET();
         const Forecast least = forecastOf(soundJob({{"memory_budget", roomy.ram.minimumBudgetBytes}}), roomySite());
         QVERIFY(least.fits());
         QVERIFY(least.sizes.microBatch == 1 && least.sizes.recompute && least.sizes.offload);
@@ -141,6 +143,7 @@ private Q_SLOTS:
 
     void aPinnedLeverIsLeftAlone()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         const Forecast free = forecastOf(soundJob({{"memory_budget", "1.5GiB"}}), roomySite());
         QVERIFY(free.fits() && free.sizes.offload);
         const Forecast pinned =

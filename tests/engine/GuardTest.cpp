@@ -3,6 +3,7 @@
 #include "tests/engine/Meddling.h"
 #include "tests/engine/Tiny.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 
 #include <ATen/ATen.h>
@@ -207,6 +208,7 @@ private Q_SLOTS:
 
     void memoryTakenInMidRunTightensThePlan()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         const ScratchFolder scratch;
         const fs::path model =
             editedModel("resnet-basic", scratch / "model", {{"depths", {8, 4}}, {"hidden_sizes", {24, 24}}});
@@ -292,6 +294,7 @@ private Q_SLOTS:
         const RunSummary run =
             engine().train(tinyRun(model, scratch / "run", options), control, {.stop = stop.get_token()});
         QCOMPARE(run.status, status);
+        REQUIRE_TRUE_RESIDENT_SET();
         QCOMPARE_GT(testDevice().is_cuda() ? run.peakVramBytes : run.peakBytes - before, 150 * MiB);
         QCOMPARE_LT(residentBytes() - before, 30 * MiB);
         QCOMPARE_LT(vramUsage(testDevice()).reservedBytes, 100 * MiB);

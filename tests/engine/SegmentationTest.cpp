@@ -5,6 +5,7 @@
 #include "tests/engine/TinyImages.h"
 #include "tests/support/Paths.h"
 #include "tests/support/Pictures.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 
 #include <ATen/ATen.h>
@@ -177,6 +178,7 @@ private Q_SLOTS:
 
     void photographsFarLargerThanTheInputRunAtTheLeastBudget()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         const ScratchFolder scratch;
         constexpr ImageSize Photograph{.width = 3600, .height = 2800};
         for (const char* name : {"train/a", "train/b", "val/c", "val/d"}) {

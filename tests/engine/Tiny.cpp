@@ -5,6 +5,7 @@
 #include "engine/TorchEngine.h"
 #include "engine/model/TensorFiles.h"
 #include "formats/AtomicWrite.h"
+#include "formats/Sha256.h"
 #include "tests/support/Paths.h"
 
 #include <ATen/ATen.h>
@@ -26,6 +27,8 @@ c10::Device testDevice()
 
 Engine& engine()
 {
+    // First, so that OpenSSL ends last: it frees its state for the worker thread only if that thread ends before it.
+    static const Sha256 startsOpenSsl;
     static const std::unique_ptr<Engine> instance = makeTorchEngine();
     return *instance;
 }

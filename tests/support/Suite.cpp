@@ -1,5 +1,7 @@
 #include "tests/support/Suite.h"
 
+#include "tests/support/Sanitized.h"
+
 #include <QTemporaryDir>
 
 #include <map>
@@ -12,6 +14,15 @@ std::map<std::string, SuiteFactory>& suites()
 {
     static std::map<std::string, SuiteFactory> all;
     return all;
+}
+
+/// Ten times Qt Test's own limits, on a case and on a wait.
+void allowForSanitizer()
+{
+    qputenv("QTEST_FUNCTION_TIMEOUT", "3000000");
+#if QT_VERSION >= QT_VERSION_CHECK(6, 11, 0)
+    QTest::defaultTryTimeout = std::chrono::seconds(50);
+#endif
 }
 
 } // namespace
@@ -41,6 +52,9 @@ int runSuites(int argc, char** argv)
     if (!wanted.empty() && !suites().contains(wanted)) {
         qCritical("There is no suite named %s.", wanted.c_str());
         return 2;
+    }
+    if (Sanitized) {
+        allowForSanitizer();
     }
     bool failed = false;
     for (const auto& [name, factory] : suites()) {

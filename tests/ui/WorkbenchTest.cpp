@@ -3,6 +3,7 @@
 #include "runs/RunList.h"
 #include "system/Memory.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Driving.h"
 #include "ui/shell/MainWindow.h"
@@ -106,6 +107,7 @@ private Q_SLOTS:
 
     void laterRunsAddLittleMemory()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         QVERIFY(click(*m_window, "page-configure"));
         QVERIFY(click(*m_window, "model-small-cnn"));
         QVERIFY(click(*m_window, "resetToPreset"));

@@ -6,6 +6,7 @@
 #include "tests/shards/ShardWriter.h"
 #include "tests/support/ExpectError.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/ScopedEnvironment.h"
 #include "tests/support/Suite.h"
 
@@ -179,6 +180,7 @@ private Q_SLOTS:
         }
         shard.unpack(0, 0, Rows, watch, extents);
         QCOMPARE(total, Rows * RowBytes);
+        REQUIRE_TRUE_RESIDENT_SET();
         QCOMPARE_LT(most - before, 16 << 20);
     }
 

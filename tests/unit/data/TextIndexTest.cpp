@@ -1,6 +1,7 @@
 #include "system/Memory.h"
 #include "tests/support/ExpectError.h"
 #include "tests/support/FileContent.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 #include "tests/unit/data/TextExamples.h"
 
@@ -117,8 +118,10 @@ private Q_SLOTS:
         releaseFreeMemory();
         const std::int64_t before = residentBytes();
         const Dataset dataset = corpus.open();
-        QVERIFY(residentBytes() - before < Rows * RowBytes / 8);
+        const std::int64_t growth = residentBytes() - before;
         QCOMPARE(dataset.textsOf(Rows - 1).input, "1999 " + std::string(RowBytes, 'x'));
+        REQUIRE_TRUE_RESIDENT_SET();
+        QCOMPARE_LT(growth, Rows * RowBytes / 8);
     }
 
     void aRunResumesWithoutItsSource()

@@ -2,6 +2,7 @@
 
 #include "core/Random.h"
 #include "system/Memory.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 
 #include <algorithm>
@@ -55,6 +56,7 @@ private Q_SLOTS:
         std::vector<Held> held;
         const std::int64_t before = residentBytes();
         std::int64_t most = 0;
+        std::int64_t uncounted = 0;
         for (int turn = 0; turn < 1500; ++turn) {
             if (held.size() > 40 || (held.size() > 20 && random.uniform() < 0.5)) {
                 const auto victim = held.begin() + random.below(std::ssize(held));
@@ -71,9 +73,11 @@ private Q_SLOTS:
             const auto [used, cached] = pool.usage();
             most = std::max(most, used);
             QCOMPARE_LE(used + cached, most + PagePool::slackFor(most));
-            QCOMPARE_LT(std::abs(residentBytes() - before - used - cached), 2 * MiB);
+            uncounted = std::max(uncounted, std::abs(residentBytes() - before - used - cached));
         }
         QCOMPARE(pool.takeSample().peak.usedBytes, most);
+        REQUIRE_TRUE_RESIDENT_SET();
+        QCOMPARE_LT(uncounted, 2 * MiB);
     }
 
     void freedPagesAreKeptUntilTrimmed()
@@ -82,11 +86,13 @@ private Q_SLOTS:
         const std::int64_t before = residentBytes();
         void* block = pool.allocate(64 * MiB);
         QVERIFY(pool.release(block));
-        QCOMPARE_GT(residentBytes() - before, 62 * MiB);
+        const std::int64_t kept = residentBytes() - before;
         QCOMPARE(pool.allocate(32 * MiB), block);
         pool.trim();
-        QCOMPARE_LT(residentBytes() - before, 34 * MiB);
         QVERIFY(!pool.release(&pool));
+        REQUIRE_TRUE_RESIDENT_SET();
+        QCOMPARE_GT(kept, 62 * MiB);
+        QCOMPARE_LT(residentBytes() - before, 34 * MiB);
     }
 
     void theLimitRefusesAndEvicts()

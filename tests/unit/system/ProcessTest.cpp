@@ -3,6 +3,7 @@
 #include "system/Processor.h"
 #include "system/Signals.h"
 #include "system/Terminal.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 
 #include <fcntl.h>
@@ -60,6 +61,7 @@ class ProcessTest : public QObject {
 private Q_SLOTS:
     void residentBytesFollowWhatIsTouched()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         releaseFreeMemory();
         const std::int64_t before = residentBytes();
         const std::int64_t growth = touchAndFree(128 * MiB) - before;
@@ -69,6 +71,7 @@ private Q_SLOTS:
 
     void aLargeFreedBlockLeavesTheResidentSet()
     {
+        REQUIRE_TRUE_RESIDENT_SET();
         const auto keptMiB = [](bool bounded) {
             return inChild([=] {
                 releaseFreeMemory();

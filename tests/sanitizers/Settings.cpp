@@ -1,0 +1,34 @@
+// What the sanitizers' runtimes ask of a program as it starts. Built in, the settings hold however it is started.
+// ASAN_OPTIONS and its like still override them.
+
+// A finding ends the program with a code that no test expects.
+#define COMMON_OPTIONS "exitcode=66:external_symbolizer_path='" SYMBOLIZER "'"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the runtimes name them
+extern "C" {
+
+const char* __asan_default_options()
+{
+    return COMMON_OPTIONS ":check_initialization_order=1";
+}
+
+const char* __ubsan_default_options()
+{
+    return COMMON_OPTIONS ":print_stacktrace=1";
+}
+
+const char* __tsan_default_options()
+{
+    return COMMON_OPTIONS ":halt_on_error=1";
+}
+
+// Qt orders its own threads by futexes, which ThreadSanitizer cannot see. Only Qt's calls to the C library are passed
+// over: Headroom's code is still checked when Qt calls it.
+const char* __tsan_default_suppressions()
+{
+    return "called_from_lib:libQt6Core.so\n"
+           "called_from_lib:libQt6Test.so\n";
+}
+
+} // extern "C"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
