@@ -14,6 +14,7 @@ dependencies:
   - libparquet=24
   - fftw=3.3
   - libzip=1.12
+  - xxhash=0.8
   - libcurl=8
   - openssl=3
   - pcre2=10.47
