@@ -241,7 +241,7 @@ private Q_SLOTS:
         EXPECT_EXIT(mended, 0);
         EXPECT_TEXT(mended.err, "Warning: A downloaded file is damaged");
         QVERIFY(test::contentOf(blob) == saved("model.safetensors"));
-        QVERIFY(test::contentOf(fs::path(blob) += ".damaged") == flipped(saved("model.safetensors")));
+        QVERIFY(test::contentOf(blob.string() + ".damaged") == flipped(saved("model.safetensors")));
     }
 
 private:
