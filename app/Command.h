@@ -57,6 +57,8 @@ struct Command {
     int (*run)(const Arguments&, const Context&) = nullptr;
     /// In place of `run`: the commands that the next word chooses among. Their names begin with this one's.
     std::vector<Command> actions;
+    /// Under mpirun or srun, whether the ranks do it together. Otherwise each does it alone.
+    bool isShared = false;
 };
 
 Command inspectCommand();

@@ -5,16 +5,12 @@
 #include "system/Memory.h"
 #include "system/Signals.h"
 
-#include <algorithm>
-#include <array>
-
 namespace headroom {
 namespace {
 
 std::shared_ptr<Team> teamFor(const Command& command)
 {
-    constexpr auto Shared = std::to_array<std::string_view>({"plan", "train", "resume", "evaluate"});
-    if (std::ranges::find(Shared, command.name) == Shared.end() || !isOneOfSeveralRanks()) {
+    if (!command.isShared || !isOneOfSeveralRanks()) {
         return std::make_shared<Team>();
     }
     // These set the environment, and MPI starts threads and may start CUDA.

@@ -61,7 +61,8 @@ Command evaluateCommand()
                                                spec.name != "eval_fraction";
                     return picksExamples || spec.group == OptionGroup::Image || isInferenceOption(spec);
                 },
-            .run = evaluate};
+            .run = evaluate,
+            .isShared = true};
 }
 
 } // namespace headroom

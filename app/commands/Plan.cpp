@@ -102,7 +102,8 @@ Command planCommand()
             .summary = "Forecasts a run's memory, time and disk, without training.",
             .parameters = {runFileParameter()},
             .listsOption = isRunOption,
-            .run = plan};
+            .run = plan,
+            .isShared = true};
 }
 
 } // namespace headroom

@@ -27,7 +27,8 @@ Command resumeCommand()
                     return (spec.group == OptionGroup::Memory && spec.inForm) || spec.name == "num_train_epochs" ||
                            spec.name == "max_steps" || spec.name == "learning_rate" || spec.name == "data";
                 },
-            .run = resume};
+            .run = resume,
+            .isShared = true};
 }
 
 } // namespace headroom

@@ -20,7 +20,8 @@ Command trainCommand()
             .summary = "Trains a model, in a new run folder.",
             .parameters = {runFileParameter()},
             .listsOption = isRunOption,
-            .run = train};
+            .run = train,
+            .isShared = true};
 }
 
 } // namespace headroom

@@ -13,29 +13,10 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-/// The first that is set.
-std::optional<std::string> firstOf(std::initializer_list<const char*> variables)
-{
-    for (const char* const variable : variables) {
-        if (std::optional<std::string> value = environmentVariable(variable)) {
-            return value;
-        }
-    }
-    return std::nullopt;
-}
-
-fs::path pathFrom(std::initializer_list<const char*> variables, const fs::path& otherwise)
-{
-    const std::optional<std::string> value = firstOf(variables);
-    if (!value) {
-        return otherwise;
-    }
-    return value->starts_with("~/") ? homeFolder() / value->substr(2) : fs::absolute(*value);
-}
-
 fs::path huggingFaceHome()
 {
-    return pathFrom({"HF_HOME"}, pathFrom({"XDG_CACHE_HOME"}, homeFolder() / ".cache") / "huggingface");
+    return pathFromEnvironment({"HF_HOME"},
+                               pathFromEnvironment({"XDG_CACHE_HOME"}, homeFolder() / ".cache") / "huggingface");
 }
 
 bool isTrue(std::string value)
@@ -48,9 +29,9 @@ bool isTrue(std::string value)
 std::string readToken()
 {
     std::string token;
-    std::istringstream(firstOf({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}).value_or("")) >> token;
+    std::istringstream(firstVariableOf({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}).value_or("")) >> token;
     if (token.empty()) {
-        std::ifstream(pathFrom({"HF_TOKEN_PATH"}, huggingFaceHome() / "token")) >> token;
+        std::ifstream(pathFromEnvironment({"HF_TOKEN_PATH"}, huggingFaceHome() / "token")) >> token;
     }
     return token;
 }
@@ -59,7 +40,7 @@ std::string readToken()
 
 fs::path hubCacheFolder()
 {
-    return pathFrom({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, huggingFaceHome() / "hub");
+    return pathFromEnvironment({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, huggingFaceHome() / "hub");
 }
 
 HubSettings HubSettings::fromEnvironment()
@@ -67,8 +48,8 @@ HubSettings HubSettings::fromEnvironment()
     HubSettings settings{
         .cacheFolder = hubCacheFolder(),
         .token = readToken(),
-        .offline = isTrue(firstOf({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}).value_or("")),
-        .certificateFile = firstOf({"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}).value_or(""),
+        .offline = isTrue(firstVariableOf({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}).value_or("")),
+        .certificateFile = firstVariableOf({"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}).value_or(""),
     };
     if (const std::optional<std::string> endpoint = environmentVariable("HF_ENDPOINT")) {
         settings.endpoint = endpoint->substr(0, endpoint->find_last_not_of('/') + 1);

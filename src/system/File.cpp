@@ -1,12 +1,14 @@
 #include "system/File.h"
 
 #include "core/Error.h"
+#include "system/Secrets.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -66,6 +68,24 @@ struct stat statusOf(int descriptor, const fs::path& path)
     return status;
 }
 
+/// A stranger's model or data set may link to the token's file, a shell's profile or Git's credentials, to have it
+/// copied into a run that is then shared. Those are small texts, so no other file pays for the search.
+void refuseToken(int descriptor, off_t size, const fs::path& path)
+{
+    constexpr off_t MostBytes = off_t{64} * 1024;
+    if (size > MostBytes) {
+        return;
+    }
+    std::string text(static_cast<std::size_t>(size), '\0');
+    const ssize_t count = uninterrupted([&] { return ::pread(descriptor, text.data(), text.size(), 0); });
+    text.resize(static_cast<std::size_t>(std::max<ssize_t>(count, 0))); // a failure is for the reader to meet
+    if (!text.empty() && text.find('\0') == std::string::npos && holdsToken(text)) {
+        throw badInput("Will not read {}: it holds your Hugging Face token. If it is a link, do not trust the model or "
+                       "data set that it came with.",
+                       path.string());
+    }
+}
+
 struct flock wholeFileLock()
 {
     struct flock lock{};
@@ -94,10 +114,12 @@ File::File(const fs::path& path, Mode mode)
     if (mode != Mode::Read) {
         return;
     }
-    if (const mode_t type = statusOf(m_descriptor, path).st_mode; !S_ISREG(type)) {
+    const struct stat status = statusOf(m_descriptor, path);
+    if (!S_ISREG(status.st_mode)) {
         throw badInput("Cannot open {}: expected a file, found {}.", path.string(),
-                       S_ISDIR(type) ? "a folder" : "a pipe or a device");
+                       S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
     }
+    refuseToken(m_descriptor, status.st_size, path);
 }
 
 File File::temporary(const fs::path& folder)
@@ -131,6 +153,11 @@ File& File::operator=(File&& other) noexcept
     m_path.swap(taken.m_path);
     std::swap(m_descriptor, taken.m_descriptor);
     return *this;
+}
+
+fs::path File::alias() const
+{
+    return fmt::format("/proc/self/fd/{}", m_descriptor);
 }
 
 std::int64_t File::size() const

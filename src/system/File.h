@@ -12,7 +12,7 @@ namespace headroom {
 class File {
 public:
     enum class Mode : std::uint8_t {
-        Read,
+        Read,    ///< refuses all but a plain file, and one that holds the user's secrets (Secrets.h)
         Replace, ///< created, or emptied
         Append,  ///< created if absent
     };
@@ -28,6 +28,8 @@ public:
     File& operator=(const File&) = delete;
 
     const std::filesystem::path& path() const { return m_path; }
+    /// For code that takes a path: leads to this very file, a temporary one too, in this process and while it is open.
+    std::filesystem::path alias() const;
     std::int64_t size() const;
 
     /// Fills `into`, or throws.

@@ -1,6 +1,7 @@
 #include "system/FileStatus.h"
 
 #include "core/Error.h"
+#include "system/Folders.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -15,12 +16,8 @@ namespace headroom {
 
 void requireWritable(const fs::path& folder, std::string_view advice)
 {
-    std::error_code absent;
-    fs::path nearest = fs::absolute(folder);
-    while (!fs::exists(nearest, absent) && nearest.has_relative_path()) {
-        nearest = nearest.parent_path();
-    }
-    if (!fs::is_directory(nearest, absent) || ::faccessat(AT_FDCWD, nearest.c_str(), W_OK | X_OK, AT_EACCESS) == 0) {
+    const fs::path nearest = nearestFolder(folder);
+    if (::faccessat(AT_FDCWD, nearest.c_str(), W_OK | X_OK, AT_EACCESS) == 0) {
         return;
     }
     // Any other answer may only mean that the question was not understood, and the write itself will tell.

@@ -34,6 +34,25 @@ std::optional<std::string> environmentVariable(const char* name)
     return value;
 }
 
+std::optional<std::string> firstVariableOf(std::initializer_list<const char*> names)
+{
+    for (const char* const name : names) {
+        if (std::optional<std::string> value = environmentVariable(name)) {
+            return value;
+        }
+    }
+    return std::nullopt;
+}
+
+fs::path pathFromEnvironment(std::initializer_list<const char*> names, const fs::path& otherwise)
+{
+    const std::optional<std::string> value = firstVariableOf(names);
+    if (!value) {
+        return otherwise;
+    }
+    return value->starts_with("~/") ? homeFolder() / value->substr(2) : fs::absolute(*value);
+}
+
 fs::path homeFolder()
 {
     if (const auto home = environmentVariable("HOME")) {
@@ -59,18 +78,23 @@ fs::path cacheFolder()
     return xdgFolder("XDG_CACHE_HOME", ".cache");
 }
 
+fs::path nearestFolder(fs::path path)
+{
+    std::error_code absent;
+    for (path = fs::absolute(path.empty() ? "." : path); !fs::is_directory(path, absent) && path.has_relative_path();) {
+        path = path.parent_path();
+    }
+    return path;
+}
+
 std::int64_t freeDiskBytes(const fs::path& path)
 {
-    for (fs::path place = fs::absolute(path / ".");; place = place.parent_path()) {
-        std::error_code error;
-        const fs::space_info space = fs::space(place, error);
-        if (!error) {
-            return static_cast<std::int64_t>(space.available);
-        }
-        if (!place.has_relative_path()) {
-            throw failure("Cannot measure the free space at {}: {}.", path.string(), error.message());
-        }
+    std::error_code error;
+    const fs::space_info space = fs::space(nearestFolder(path), error);
+    if (error) {
+        throw failure("Cannot measure the free space at {}: {}.", path.string(), error.message());
     }
+    return static_cast<std::int64_t>(space.available);
 }
 
 std::int64_t folderBytes(const fs::path& folder)

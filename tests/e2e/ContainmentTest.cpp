@@ -1,8 +1,10 @@
 #include "tests/e2e/Program.h"
+#include "tests/support/ExpectText.h"
 #include "tests/support/FakeHub.h"
 #include "tests/support/FileContent.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Suite.h"
+#include "tests/support/TinyJobs.h"
 
 #include <set>
 
@@ -84,6 +86,42 @@ private Q_SLOTS:
         const std::vector<Request> elsewhere = hub.storage().takeRequests();
         QVERIFY(std::ranges::any_of(hub.endpoint().takeRequests(), bearsIt));
         QVERIFY(!elsewhere.empty() && std::ranges::none_of(elsewhere, bearsIt));
+    }
+
+    void aLinkToTheTokenIsNotFollowed_data()
+    {
+        QTest::addColumn<QString>("link");
+        QTest::addColumn<QString>("refusal");
+        QTest::newRow("a tokenizer's file, which is copied unread") << "model/merges.txt" << "Hugging Face token";
+        QTest::newRow("texts, which are kept with the predictions") << "animals/dev.de" << "Hugging Face token";
+        QTest::newRow("a config, whose error quotes nothing") << "model/generation_config.json" << "not valid JSON";
+    }
+
+    void aLinkToTheTokenIsNotFollowed()
+    {
+        QFETCH(const QString, link);
+        QFETCH(const QString, refusal);
+        const test::ScratchFolder work;
+        const test::ScratchFolder home;
+        const test::Circumstances signedIn{.environment = {{"HF_HOME", home.path()}}};
+        const auto run = [&](const char* line) {
+            return test::Program(signedIn, work.path(), test::wordsOf(line)).finish();
+        };
+        work.write("job.json", toText(test::tinyJob("t5", work)));
+        work.write("animals/dev.en", "A fox sleeps.\n");
+        work.write("animals/dev.de", "Ein Fuchs schläft.\n");
+        for (const char* line : {"train job.json --max_steps 1 --output_dir first", "export first --to model"}) {
+            const test::Outcome outcome = run(line);
+            EXPECT_EXIT(outcome, 0);
+        }
+
+        fs::remove(work / link.toStdString());
+        fs::create_symlink(home.write("token", Token), work / link.toStdString());
+        const test::Outcome outcome = run("train --model model --data animals --max_steps 1 --output_dir out/run");
+        EXPECT_EXIT(outcome, 2);
+        EXPECT_TEXT(outcome.err, refusal.toStdString());
+        QVERIFY((outcome.out + outcome.err).find(Token) == std::string::npos);
+        QCOMPARE(filesHolding(work.path(), Token), (work / link.toStdString()).string() + '\n');
     }
 
     void aModelsOwnCodeIsLeftBehind()

@@ -15,15 +15,7 @@ fs::path launcher()
     return buildFolder() / "env/bin/mpirun";
 }
 
-} // namespace
-
-bool Mpirun::isAvailable()
-{
-    return fs::exists(launcher()) && fs::exists(buildFolder() / "lib/headroom/mpi.so");
-}
-
-Mpirun::Mpirun(const fs::path& folder, const std::vector<Words>& ranks)
-    : m_folder(folder)
+Words argumentsFor(const std::vector<Words>& ranks)
 {
     Words words{"-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-launcher", "fork"};
     for (const Words& arguments : ranks) {
@@ -33,51 +25,26 @@ Mpirun::Mpirun(const fs::path& folder, const std::vector<Words>& ranks)
         words.emplace_back(":");
     }
     words.pop_back();
-    QStringList list;
-    std::ranges::transform(words, std::back_inserter(list), QString::fromStdString);
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("UCX_NET_DEVICES", "lo");
-    environment.insert("FI_TCP_IFACE", "lo");
-    m_process.setProcessEnvironment(environment);
-    m_process.setWorkingDirectory(QString::fromStdString(folder.string()));
-    m_process.setStandardInputFile(QProcess::nullDevice());
-    m_process.start(QString::fromStdString(launcher().string()), list);
-    m_process.waitForStarted(-1);
+    return words;
 }
 
-Mpirun::~Mpirun()
+} // namespace
+
+bool Mpirun::isAvailable()
 {
-    // A test that has failed must not leave its ranks training. mpirun takes them down with it.
-    m_process.kill();
-    m_process.waitForFinished(-1);
+    return fs::exists(launcher()) && fs::exists(buildFolder() / "lib/headroom/mpi.so");
 }
 
-bool Mpirun::runUntil(const std::function<bool()>& condition)
+Mpirun::Mpirun(const fs::path& folder, const std::vector<Words>& ranks)
+    : Program({.environment = {{"UCX_NET_DEVICES", "lo"}, {"FI_TCP_IFACE", "lo"}}, .launcher = launcher()}, folder,
+              argumentsFor(ranks))
+    , m_folder(folder)
 {
-    while (m_process.state() == QProcess::Running && !condition()) {
-        m_process.waitForFinished(10);
-    }
-    return m_process.state() == QProcess::Running;
 }
 
 void Mpirun::signalRank(int rank, int number) const
 {
     ::kill(std::stoi(contentOf(m_folder / fmt::format("rank-{}.pid", rank))), number);
-}
-
-void Mpirun::interrupt()
-{
-    if (m_process.processId() > 0) {
-        ::kill(static_cast<pid_t>(m_process.processId()), SIGINT);
-    }
-}
-
-Outcome Mpirun::finish()
-{
-    m_process.waitForFinished(-1);
-    return {.exitCode = m_process.exitStatus() == QProcess::NormalExit ? m_process.exitCode() : -1,
-            .out = m_process.readAllStandardOutput().toStdString(),
-            .err = m_process.readAllStandardError().toStdString()};
 }
 
 } // namespace headroom::test

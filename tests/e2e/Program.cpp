@@ -82,7 +82,8 @@ Program::Program(const Circumstances& circumstances, const std::filesystem::path
     }
     m_process.setProcessEnvironment(environment);
     m_process.setWorkingDirectory(QString::fromStdString(folder.string()));
-    m_process.start(QString::fromStdString((buildFolder() / "bin/headroom").string()), words);
+    const std::filesystem::path program = circumstances.launcher.value_or(buildFolder() / "bin/headroom");
+    m_process.start(QString::fromStdString(program.string()), words);
     m_process.waitForStarted(-1);
 }
 

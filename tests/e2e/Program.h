@@ -32,9 +32,10 @@ struct Circumstances {
     std::map<std::string, std::string> environment; ///< over the test's own
     bool obeysPermissions = false;                  ///< even if it is root's
     std::optional<std::int64_t> maxFileBytes;
+    std::optional<std::filesystem::path> launcher; ///< is started in its place, with the arguments
 };
 
-/// The real `headroom`, started in `folder` with no display.
+/// The real `headroom`, started in `folder` with no display. It is killed if it outlives this.
 class Program {
 public:
     /// Its standard error goes to the device `terminal`, if one is given.

@@ -2,13 +2,14 @@
 #include "metrics/MaskFile.h"
 #include "metrics/OutputReader.h"
 #include "metrics/PredictionFile.h"
-#include "runs/EventReader.h"
 #include "runs/RunFolder.h"
 #include "runs/RunRemoval.h"
 #include "tests/e2e/Mpirun.h"
 #include "tests/support/ExpectText.h"
 #include "tests/support/FileContent.h"
 #include "tests/support/Paths.h"
+#include "tests/support/RunEvents.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/ScopedEnvironment.h"
 #include "tests/support/Suite.h"
 #include "tests/support/TinyJobs.h"
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 
 namespace headroom {
 
+using test::eventsOf;
 using test::Outcome;
 using test::wordsOf;
 
@@ -49,18 +51,6 @@ double distance(const fs::path& firstRun, const fs::path& secondRun)
         sum += std::pow(first[index] - second.at(index), 2);
     }
     return std::sqrt(sum);
-}
-
-template <typename Body>
-std::vector<Body> eventsOf(const fs::path& run)
-{
-    std::vector<Body> found;
-    for (const RunEvent& event : EventReader(RunFolder(run).eventsFile()).readNew()) {
-        if (const auto* body = std::get_if<Body>(&event.body)) {
-            found.push_back(*body);
-        }
-    }
-    return found;
 }
 
 /// What is made of counts must be the same to the last bit. The loss is a sum of rounded terms.
@@ -224,12 +214,15 @@ private Q_SLOTS:
         QCOMPARE(std::ssize(readJsonFile(scratch() / "run/ranks.json")), ranks);
         compareWithOneRank();
 
-        const std::vector<StepEvent> shared = eventsOf<StepEvent>(scratch() / "run");
-        const std::vector<StepEvent> alone = eventsOf<StepEvent>(scratch() / "one");
+        const auto shared = eventsOf<StepEvent>(scratch() / "run");
+        const auto alone = eventsOf<StepEvent>(scratch() / "one");
         QCOMPARE(shared.size(), 10U);
         for (std::size_t step = 0; step < shared.size(); ++step) {
-            QCOMPARE_LT(std::abs((shared[step].loss.value_or(0) / alone.at(step).loss.value_or(0)) - 1), 1e-4);
-            QCOMPARE_LT(std::abs((shared[step].gradientNorm.value_or(0) / alone.at(step).gradientNorm.value_or(0)) - 1),
+            QCOMPARE_LT(std::abs((shared[step].second.loss.value_or(0) / alone.at(step).second.loss.value_or(0)) - 1),
+                        1e-4);
+            QCOMPARE_LT(std::abs((shared[step].second.gradientNorm.value_or(0) /
+                                  alone.at(step).second.gradientNorm.value_or(0)) -
+                                 1),
                         1e-3);
         }
     }
@@ -261,7 +254,7 @@ private Q_SLOTS:
                                      "false --eval_on_start --max_steps 1 --learning_rate 1e-30");
         EXPECT_EXIT(alone, 0);
         compareScores(trained.json().at("last").at("metrics"),
-                      toJson(eventsOf<EvalEvent>(scratch() / "one").at(0).metrics));
+                      toJson(eventsOf<EvalEvent>(scratch() / "one").at(0).second.metrics));
         QCOMPARE(rowsScoredIn(scratch() / "run"), rowsScoredIn(scratch() / "one"));
     }
 
@@ -326,7 +319,7 @@ private Q_SLOTS:
         QFETCH(const bool, byLauncher);
         const auto job = startEndless();
         if (byLauncher) {
-            job->interrupt();
+            job->sendSignal(SIGINT);
         } else {
             job->signalRank(1, SIGTERM);
         }
@@ -407,6 +400,7 @@ private Q_SLOTS:
         QCOMPARE_LT(shared.json().at("budget_bytes").get<double>(),
                     0.75 * alone.json().at("budget_bytes").get<double>());
 
+        REQUIRE_TRUE_RESIDENT_SET();
         const auto least = shared.json().at("minimum_budget_bytes").get<std::int64_t>();
         const std::array budgets{2 * least, least};
         std::vector<test::Words> ranks;

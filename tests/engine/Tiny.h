@@ -3,10 +3,9 @@
 #include "core/Engine.h"
 #include "engine/model/Loading.h"
 #include "engine/tasks/Classification.h"
-#include "runs/EventReader.h"
-#include "runs/RunFolder.h"
 #include "tests/support/ExpectError.h"
 #include "tests/support/ExpectText.h"
+#include "tests/support/RunEvents.h"
 
 #include <QString>
 
@@ -89,19 +88,6 @@ RunSummary resume(const std::filesystem::path& run, const Options& changes = {})
 /// For evaluating or predicting with `model`, on one thread.
 Options forModel(const std::filesystem::path& model, const Options& changes = {});
 std::vector<Prediction> predict(const Options& options, const std::vector<std::filesystem::path>& inputs);
-
-/// A run's events of one type, each with its step.
-template <typename Body>
-std::vector<std::pair<std::int64_t, Body>> eventsOf(const std::filesystem::path& run)
-{
-    std::vector<std::pair<std::int64_t, Body>> found;
-    for (const RunEvent& event : EventReader(RunFolder(run).eventsFile()).readNew()) {
-        if (const auto* body = std::get_if<Body>(&event.body)) {
-            found.emplace_back(event.step, *body);
-        }
-    }
-    return found;
-}
 
 std::vector<std::int64_t> checkpointSteps(const std::filesystem::path& run);
 

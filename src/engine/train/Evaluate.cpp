@@ -2,7 +2,7 @@
 
 #include "core/Units.h"
 #include "engine/train/Replicas.h"
-#include "system/ScratchFile.h"
+#include "system/File.h"
 
 #include <algorithm>
 #include <chrono>
@@ -85,15 +85,15 @@ Evaluation resultOf(Scorer& scorer, const Dataset& dataset)
 Evaluation evaluateAll(const Scoring& scoring, BatchStream& batches)
 {
     Team& team = scoring.team;
-    std::optional<ScratchFile> part; // a follower's results, on their way to the leader
+    std::optional<File> part; // a follower's results, on their way to the leader
     if (!team.isAlone()) {
-        part.emplace();
+        part = File::temporary(std::filesystem::temp_directory_path());
     }
     const std::unique_ptr<Scorer> scorer =
-        scoring.task.scorer(part && !team.leads() ? part->path() : scoring.predictions);
+        scoring.task.scorer(part && !team.leads() ? part->alias() : scoring.predictions);
     scoring.onSkipped(addUpSkipped(team, scoreShare(scoring, batches, *scorer)));
     if (part) {
-        mergeParts(team, *scorer, part->path());
+        mergeParts(team, *scorer, part->alias());
     }
     Evaluation evaluation = team.leads() ? resultOf(*scorer, scoring.dataset) : Evaluation();
     const Json metrics = team.fromLeader("metrics", toJson(evaluation.metrics));

@@ -8,6 +8,7 @@
 #include "engine/model/Loading.h"
 #include "engine/train/Trainer.h"
 #include "runs/CheckpointDamage.h"
+#include "system/Folders.h"
 
 #include <fmt/ranges.h>
 
@@ -172,15 +173,6 @@ void loadCheckpointWeights(const RunSetup& setup, const RunFolder& run, const fs
     if (setup.hasAdapters()) {
         restoreAdapters(setup.model->parameters(), run.baseWeightsFile(), adaptersFile(checkpoint));
     }
-}
-
-/// The nearest folder that exists, and so one on the same disk.
-fs::path nearestFolder(fs::path path)
-{
-    for (path = fs::absolute(path); !fs::is_directory(path) && path.has_relative_path();) {
-        path = path.parent_path();
-    }
-    return path;
 }
 
 /// A stretch of training, about to begin.

@@ -2,7 +2,9 @@
 
 #include "core/Error.h"
 #include "system/Folders.h"
+#include "tests/support/ExpectText.h"
 #include "tests/support/Paths.h"
+#include "tests/support/ScopedEnvironment.h"
 #include "tests/support/Suite.h"
 
 #include <QScopeGuard>
@@ -91,6 +93,28 @@ private Q_SLOTS:
         append(file, "scores");
         QCOMPARE(read(file, 0, 6), "scores");
         QVERIFY(fs::is_empty(folder.path()));
+        QCOMPARE(read(File(file.alias(), File::Mode::Read), 0, 6), "scores");
+    }
+
+    void refusesATextThatHoldsAToken()
+    {
+        const test::ScratchFolder folder;
+        test::ScopedEnvironment environment;
+        environment.set("HOME", folder / "home");
+        environment.set("HF_HOME", folder / "moved");
+        environment.set("HF_TOKEN", "hf_inTheVariableAlone");
+        folder.write("moved/stored_tokens", "[a-long-name-for-work]\nhf_token = hf_storedButNotInUse\n");
+        const auto opening = [](const fs::path& path) { return outcome([&] { File(path, File::Mode::Read); }); };
+
+        EXPECT_TEXT(opening(folder.write("moved/token", "hf_theOneThatIsInUse\n")), "Hugging Face token");
+        EXPECT_TEXT(opening(folder.write("home/.cache/huggingface/token", "hf_leftBeforeTheMove")),
+                    "Hugging Face token");
+        EXPECT_TEXT(opening(folder.write("profile", "export HF_TOKEN=hf_inTheVariableAlone\n")), "Hugging Face token");
+        EXPECT_TEXT(opening(folder.write("git", "https://me:hf_storedButNotInUse@example.org\n")),
+                    "Hugging Face token");
+
+        environment.set("HF_TOKEN", "none");
+        QCOMPARE(opening(folder.write("texts", "none [a-long-name-for-work] hf_token = hf_aStrangersMadeUpOne")), "");
     }
 
     void lockLastsUntilItsOwnFileCloses()
