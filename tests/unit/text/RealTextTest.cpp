@@ -133,6 +133,9 @@ private Q_SLOTS:
 
     void encodesManySentencesQuickly()
     {
+        if (!qEnvironmentVariableIsSet("HEADROOM_BENCHMARK")) {
+            QSKIP("HEADROOM_BENCHMARK is not set");
+        }
         QFETCH(const std::string, name);
         const fs::path folder = test::tokenizerFolder(name);
         const Lines lines = linesOf("multi30k");
