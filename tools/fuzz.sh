@@ -11,7 +11,6 @@ dictionaries=$root/tests/fuzz/dictionaries
 # Each input is written out as files, which is far quicker in memory.
 scratch=$(mktemp --directory --tmpdir=/dev/shm 2>/dev/null || mktemp --directory)
 trap 'rm -rf "$scratch"' EXIT
-export PATH=$build/env/bin:$PATH UBSAN_OPTIONS=print_stacktrace=1
 
 # fuzzer TARGET ARGUMENT...
 fuzzer() {

@@ -19,6 +19,7 @@ add_dependencies(tests fuzzer_entry)
 if(HEADROOM_FUZZERS)
     add_executable(fuzzer $<TARGET_OBJECTS:fuzzer_entry>)
     target_link_libraries(fuzzer PRIVATE fuzz_targets)
+    headroom_sanitize(fuzzer)
     target_compile_options(fuzz_targets PRIVATE -O1) # unlike a test, it runs a million times
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
     # The modules report their coverage to the program that loads them.

@@ -12,6 +12,17 @@ const char* __asan_default_options()
     return COMMON_OPTIONS ":check_initialization_order=1";
 }
 
+const char* __lsan_default_options()
+{
+    return "print_suppressions=0";
+}
+
+const char* __lsan_default_suppressions()
+{
+    return "leak:libfontconfig.so\n"  // it holds its patterns by offsets, which do not look like pointers
+           "leak:vorbis_info_init\n"; // libsndfile 1.2.2 loses a few kilobytes with each Vorbis file that it refuses
+}
+
 const char* __ubsan_default_options()
 {
     return COMMON_OPTIONS ":print_stacktrace=1";

@@ -56,10 +56,3 @@ void readMedia(Reading& input)
 }
 
 } // namespace headroom::fuzz
-
-/// libsndfile 1.2.2 loses a few kilobytes with each Vorbis file that it refuses.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer's name
-extern "C" const char* __lsan_default_suppressions()
-{
-    return "leak:vorbis_info_init";
-}
