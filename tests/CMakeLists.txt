@@ -23,7 +23,8 @@ add_subdirectory(sanitizers)
 # The suites in which threads hand work to each other. They have the label `threads`, and are all that a build with
 # ThreadSanitizer holds.
 set(thread_suites
-    unit/BatchesTest unit/ParquetLayoutTest unit/RunFolderTest unit/RunQueueTest unit/TextIndexTest unit/TokenizerTest
+    unit/BatchesTest unit/ParquetLayoutTest unit/PlantedFaultsTest unit/RunFolderTest unit/RunQueueTest
+    unit/TextIndexTest unit/TokenizerTest
     engine/GuardTest engine/InferenceTest engine/InterruptionTest engine/KernelsTest engine/MaskInferenceTest
     engine/ReplicasTest engine/TextTasksTest engine/WorkerTest
     e2e/InterruptionTest e2e/QueueCommandsTest e2e/StreamingTest

@@ -33,12 +33,15 @@ const char* __tsan_default_options()
     return COMMON_OPTIONS ":halt_on_error=1";
 }
 
-// Qt orders its own threads by futexes, which ThreadSanitizer cannot see. Only Qt's calls to the C library are passed
-// over: Headroom's code is still checked when Qt calls it.
+// Qt and OpenMP order their own threads by atomics and futexes, which ThreadSanitizer cannot see. Only their calls to
+// the C library are passed over: Headroom's code is still checked when they call it.
 const char* __tsan_default_suppressions()
 {
     return "called_from_lib:libQt6Core.so\n"
-           "called_from_lib:libQt6Test.so\n";
+           "called_from_lib:libQt6Gui.so\n"
+           "called_from_lib:libQt6Test.so\n"
+           "called_from_lib:libQt6Widgets.so\n"
+           "called_from_lib:libomp.so\n";
 }
 
 } // extern "C"

@@ -6,7 +6,6 @@
 #include <QNetworkProxy>
 #include <QTcpServer>
 #include <QTcpSocket>
-#include <QThread>
 
 #include <future>
 
@@ -63,7 +62,9 @@ LoopbackServer::LoopbackServer(Handler handler)
     : m_handler(std::move(handler))
 {
     const auto port = std::make_shared<std::promise<quint16>>();
-    m_thread.reset(QThread::create([this, port] {
+    std::future<quint16> listening = port->get_future();
+    m_thread = std::jthread([this, port](const std::stop_token& stop) {
+        QEventLoop loop; // first, since it gives the thread what sockets need
         QTcpServer server;
         server.setProxy(QNetworkProxy::NoProxy);
         if (!server.listen(QHostAddress::LocalHost)) {
@@ -75,19 +76,13 @@ LoopbackServer::LoopbackServer(Handler handler)
                 QObject::connect(socket, &QTcpSocket::disconnected, socket, &QObject::deleteLater);
             }
         });
-        // From inside the loop, so that no quit() can come before it runs.
-        QMetaObject::invokeMethod(&server, [&] { port->set_value(server.serverPort()); }, Qt::QueuedConnection);
-        QEventLoop().exec();
-    }));
-    std::future<quint16> listening = port->get_future();
-    m_thread->start();
+        // Queued, so that it is not lost if it comes before the loop runs.
+        const std::stop_callback quit(
+            stop, [&] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
+        port->set_value(server.serverPort());
+        loop.exec();
+    });
     m_url = fmt::format("http://127.0.0.1:{}", listening.get());
-}
-
-LoopbackServer::~LoopbackServer()
-{
-    m_thread->quit();
-    m_thread->wait();
 }
 
 std::vector<Request> LoopbackServer::takeRequests()

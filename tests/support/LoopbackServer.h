@@ -3,14 +3,13 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 class QTcpSocket;
-class QThread;
 
 namespace headroom::test {
 
@@ -41,7 +40,6 @@ public:
 
     /// `handler` runs on the server's thread.
     explicit LoopbackServer(Handler handler);
-    ~LoopbackServer();
     LoopbackServer(const LoopbackServer&) = delete;
     LoopbackServer& operator=(const LoopbackServer&) = delete;
 
@@ -57,7 +55,7 @@ private:
     std::string m_url;
     std::mutex m_mutex;
     std::vector<Request> m_requests;
-    std::unique_ptr<QThread> m_thread;
+    std::jthread m_thread; ///< last, so that it ends first
 };
 
 } // namespace headroom::test
