@@ -205,7 +205,7 @@ private Q_SLOTS:
         QCOMPARE(classNames(), "Sky Building Pole Road Pavement Tree SignSymbol Fence Car Pedestrian Bicyclist");
         QCOMPARE(choice("layout-ignore_index").currentText(), "Auto: 11");
         QCOMPARE(titlesIn(view("imageLegend")).last(), "Ignored");
-        QCOMPARE(view("imageLegend").verticalScrollBar()->maximum(), 0);
+        QTRY_COMPARE(view("imageLegend").verticalScrollBar()->maximum(), 0); // once it has been laid out
         QCOMPARE(m_page->size(), SmallestPage);
         saveScreenshot(*m_page, "data-camvid-small");
         m_page->resize(1368, 872);
