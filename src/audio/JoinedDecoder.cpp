@@ -7,8 +7,8 @@ namespace {
 
 class JoinedDecoder final : public SoundDecoder {
 public:
-    explicit JoinedDecoder(DecoderOpener open)
-        : m_open(open)
+    explicit JoinedDecoder(DecoderOpener opener)
+        : m_open(opener)
     {
     }
 

@@ -28,7 +28,7 @@ void thawImages(Dataset& dataset, const std::filesystem::path& index, const Json
     json.at("reads_colours").get_to(data.readsColours);
     json.at("names_classes").get_to(data.namesClasses);
     for (const Json& colour : json.at("colours")) {
-        const auto channel = [&](std::size_t index) { return wholeNumber<std::uint8_t>(colour.at(index)); };
+        const auto channel = [&](std::size_t place) { return wholeNumber<std::uint8_t>(colour.at(place)); };
         data.colours.push_back({channel(0), channel(1), channel(2)});
     }
     data.trainPixels = wholeNumbers(json.at("train_pixels"));

@@ -192,7 +192,7 @@ ShardTable readShardTable(Shard& shard, const Options& options, std::int64_t mos
     std::vector<ListedColumn> listed = listedColumns(footer, schema, options);
     if (sound.path) {
         const auto path = std::ranges::find(listed, *sound.path, &ListedColumn::place);
-        (path == listed.end() ? listed.emplace_back() : *path) = {.place = *sound.path};
+        (path == listed.end() ? listed.emplace_back() : *path) = ListedColumn{.place = *sound.path};
     }
     std::string what = fmt::format("{} rows of", table.rows);
     for (const auto [place, isNeeded] : listed) {
