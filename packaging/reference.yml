@@ -11,6 +11,7 @@ dependencies:
   - jiwer=4.0
   - peft
   - pillow
+  - protobuf # with which Transformers reads SentencePiece models
   - pyarrow
   - pysoundfile
   - sacrebleu=2.6
