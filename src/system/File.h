@@ -12,7 +12,7 @@ namespace headroom {
 class File {
 public:
     enum class Mode : std::uint8_t {
-        Read,    ///< refuses all but a plain file, and one that holds the user's secrets (Secrets.h)
+        Read,    ///< must be a plain file, with no token of the user's in it (Secrets.h)
         Replace, ///< created, or emptied
         Append,  ///< created if absent
     };
