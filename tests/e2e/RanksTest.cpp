@@ -342,6 +342,9 @@ private Q_SLOTS:
     void aFollowerThatLosesItsDataStopsAllWithTheRunSaved()
     {
         writeJob("ast", {{"max_steps", 1'000'000}, {"save_steps", 1'000'000}, {"eval_data", ""}, {"eval_fraction", 0}});
+        // A rank that had cached all its clips would never miss them, so the cache's folder is one that cannot be made.
+        test::ScopedEnvironment environment;
+        environment.set("XDG_CACHE_HOME", scratch().write("cache", "a file"));
         const QString line = "train job.json --output_dir run";
         test::Mpirun job(scratch().path(), {wordsOf(line), wordsOf(line + " --data held")});
         QVERIFY(job.runUntil([&] { return hasTaken(2, scratch() / "run"); }));
