@@ -54,14 +54,10 @@ std::map<std::string, std::string> factsOf(const RunFolder& run)
 
 Circumstances Fault::circumstances() const
 {
-    // AddressSanitizer would otherwise insist on being loaded first.
-    const std::string sanitizer = qEnvironmentVariable("ASAN_OPTIONS").toStdString() + ":verify_asan_link_order=0";
-    return {.environment = {{"LD_PRELOAD", buildFolder() / "standin/libfaulty-disk.so"},
-                            {"ASAN_OPTIONS", sanitizer},
-                            {"FAULT_DISK", disk},
-                            {"FAULT_AT", at},
-                            {"FAULT_PASSES", std::to_string(passes)},
-                            {"FAULT_SIGNAL", std::to_string(signal)}}};
+    return withStandIn("faulty-disk", {{"FAULT_DISK", disk},
+                                       {"FAULT_AT", at},
+                                       {"FAULT_PASSES", std::to_string(passes)},
+                                       {"FAULT_SIGNAL", std::to_string(signal)}});
 }
 
 FaultBench::FaultBench()

@@ -1,5 +1,7 @@
+#include "core/Error.h"
 #include "tests/e2e/Program.h"
 #include "tests/support/ExpectText.h"
+#include "tests/support/FileContent.h"
 #include "tests/support/Paths.h"
 #include "tests/support/Sanitized.h"
 #include "tests/support/ScopedEnvironment.h"
@@ -13,10 +15,13 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-using test::Outcome;
 using test::Words;
 
 constexpr std::int64_t MiB = 1 << 20;
+
+struct Outcome : test::Outcome {
+    std::int64_t peakBytes = 0; ///< its resident set's, as the kernel gave it at the exit
+};
 
 Words operator+(Words words, const Words& more)
 {
@@ -38,7 +43,17 @@ class MemoryTest : public QObject {
 
     Outcome run(const Words& arguments) const
     {
-        return test::Program(m_scratch.path(), arguments + Words{"--device", device(), "--json"}).finish();
+        const fs::path status = m_scratch.write("last-status", "");
+        Outcome outcome{test::Program(test::withStandIn("last-status", {{"LAST_STATUS", status}}), m_scratch.path(),
+                                      arguments + Words{"--device", device(), "--json"})
+                            .finish()};
+        const QRegularExpressionMatch peak =
+            QRegularExpression(R"(VmHWM:\s*(\d+) kB)").match(QString::fromStdString(test::contentOf(status)));
+        if (!peak.hasMatch()) {
+            throw failure("The program did not exit: {}", outcome.err);
+        }
+        outcome.peakBytes = peak.captured(1).toLongLong() * 1024;
+        return outcome;
     }
 
     /// On the device that trains.

@@ -2,6 +2,7 @@
 
 #include "tests/support/FileContent.h"
 #include "tests/support/Paths.h"
+#include "tests/support/Sanitized.h"
 
 #include <linux/capability.h>
 #include <sys/prctl.h>
@@ -9,13 +10,17 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <QDeadlineTimer>
+
 #include <array>
 #include <csignal>
-#include <fstream>
 #include <sstream>
 
 namespace headroom::test {
 namespace {
+
+/// Far more than any program here needs, and short of the suite's own limit, which would say nothing of the cause.
+constexpr std::chrono::minutes Patience{Sanitized ? 20 : 2};
 
 /// Root may then write only where an ordinary owner may, and starting a program does not give the power back.
 void obeyPermissions()
@@ -55,6 +60,14 @@ std::vector<Json> Outcome::jsonLines() const
     return lines;
 }
 
+Circumstances withStandIn(std::string_view name, std::map<std::string, std::string> settings)
+{
+    settings["LD_PRELOAD"] = buildFolder() / fmt::format("standin/lib{}.so", name);
+    // AddressSanitizer would otherwise insist on being loaded first.
+    settings["ASAN_OPTIONS"] = qEnvironmentVariable("ASAN_OPTIONS").toStdString() + ":verify_asan_link_order=0";
+    return {.environment = std::move(settings)};
+}
+
 Program::Program(const std::filesystem::path& folder, const Words& arguments, const std::filesystem::path& terminal)
     : Program({}, folder, arguments, terminal)
 {
@@ -89,8 +102,16 @@ Program::Program(const Circumstances& circumstances, const std::filesystem::path
 
 bool Program::runUntil(const std::function<bool()>& condition)
 {
+    const QDeadlineTimer deadline(Patience);
     while (m_process.state() == QProcess::Running && !condition()) {
-        m_process.waitForFinished(10);
+        if (!m_process.waitForFinished(10) && deadline.hasExpired()) {
+            m_process.kill();
+            m_process.waitForFinished(-1);
+            const QByteArray lastWords =
+                (m_process.readAllStandardOutput() + m_process.readAllStandardError()).right(2000);
+            QTest::qFail(("The program was waited for in vain. It last wrote:\n" + lastWords).constData(), __FILE__,
+                         __LINE__);
+        }
     }
     return m_process.state() == QProcess::Running;
 }
@@ -112,21 +133,11 @@ void Program::sendSignal(int number)
 
 Outcome Program::finish()
 {
-    std::int64_t peakKibibytes = 0;
-    runUntil([&] {
-        std::ifstream status(fmt::format("/proc/{}/status", m_process.processId()));
-        for (std::string word; status >> word;) {
-            if (word == "VmHWM:") {
-                status >> peakKibibytes;
-            }
-        }
-        return false;
-    });
+    runUntil([] { return false; });
     const bool exited = m_process.error() != QProcess::FailedToStart && m_process.exitStatus() == QProcess::NormalExit;
     return {.exitCode = exited ? m_process.exitCode() : -1,
             .out = m_process.readAllStandardOutput().toStdString(),
             .err = m_process.readAllStandardError().toStdString(),
-            .peakBytes = peakKibibytes * 1024,
             .signal = exited ? 0 : m_process.exitCode()};
 }
 

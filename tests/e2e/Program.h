@@ -20,8 +20,7 @@ struct Outcome {
     int exitCode = -1; ///< -1 if a signal ended it
     std::string out;
     std::string err;
-    std::int64_t peakBytes = 0; ///< its resident set's, as the kernel last gave it
-    int signal = 0;             ///< that which ended it, if any did
+    int signal = 0; ///< that which ended it, if any did
 
     Json json() const { return parseJson(out, "Standard output"); }
     std::vector<Json> jsonLines() const;
@@ -35,6 +34,9 @@ struct Circumstances {
     std::optional<std::filesystem::path> launcher; ///< is started in its place, with the arguments
 };
 
+/// With the library of tests/standin that has this name preloaded, and its `settings` in the environment.
+Circumstances withStandIn(std::string_view name, std::map<std::string, std::string> settings);
+
 /// The real `headroom`, started in `folder` with no display. It is killed if it outlives this.
 class Program {
 public:
@@ -43,7 +45,8 @@ public:
     Program(const Circumstances& circumstances, const std::filesystem::path& folder, const Words& arguments,
             const std::filesystem::path& terminal = {});
 
-    /// False if the program ends first.
+    /// False if the program ends first. If neither happens for minutes, it is killed and the case fails with its
+    /// output.
     bool runUntil(const std::function<bool()>& condition);
     /// By SIGSTOP. False if it ends first.
     bool runUntilFrozen();

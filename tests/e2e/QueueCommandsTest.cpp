@@ -1,6 +1,6 @@
 #include "runs/RunFolder.h"
 #include "runs/RunList.h"
-#include "tests/e2e/Program.h"
+#include "tests/e2e/FaultBench.h"
 #include "tests/support/ExpectText.h"
 #include "tests/support/FreshHome.h"
 #include "tests/support/Suite.h"
@@ -42,13 +42,13 @@ private Q_SLOTS:
     void aQueueOutlivesAKillAndARefusal()
     {
         const Shell shell;
-        for (const char* flags : {"--max_steps 300 --save_steps 20 --eval_strategy no", "--memory_budget 1M", ""}) {
+        for (const char* flags : {"--max_steps 60 --save_steps 20 --eval_strategy no", "--memory_budget 1M", ""}) {
             const Outcome added = shell.run(QString("queue add job.json %1").arg(flags).trimmed());
             EXPECT_EXIT(added, 0);
         }
-        Program first(shell.path(), {"queue", "run"});
-        QVERIFY(first.runUntil([] { return savedStep() > 0; }));
-        first.sendSignal(SIGSTOP);
+        const Fault inSecondSave{.disk = shell.path(), .at = "mkdir */.step-40.*", .signal = SIGSTOP};
+        Program first(inSecondSave.circumstances(), shell.path(), {"queue", "run"});
+        QVERIFY(first.runUntilFrozen());
         const bool wasWorking = RunQueue().read().hasWorker;
         first.sendSignal(SIGKILL);
         first.finish();
@@ -62,9 +62,9 @@ private Q_SLOTS:
 
         const Outcome second = shell.run("queue run --json");
         EXPECT_EXIT(second, 3);
-        EXPECT_TEXT(second.err, "Resuming from step");
+        EXPECT_TEXT(second.err, "Resuming from step 20");
         const Json runs = second.json()["runs"];
-        QVERIFY(runs[0]["run_dir"] == killed.path().string() && runs[0]["steps"] == 300);
+        QVERIFY(runs[0]["run_dir"] == killed.path().string() && runs[0]["steps"] == 60);
         QVERIFY(runs[1]["status"] == "refused" && runs[2]["status"] == "finished");
         EXPECT_TEXT(shell.run("queue list").out, "budget");
         QCOMPARE(shell.run("runs --json").json()["runs"].size(), 2U);
