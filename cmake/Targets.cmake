@@ -28,6 +28,12 @@ function(headroom_sources result)
     list(TRANSFORM patterns APPEND /*.h OUTPUT_VARIABLE header_patterns)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${source_patterns} ${header_patterns})
     set(${result} ${files} PARENT_SCOPE)
+
+    # AUTOMOC runs again only if a source that it knows or a CMake file has changed, so a new source must change one.
+    string(MAKE_C_IDENTIFIER "${ARGN}" name)
+    string(SHA1 digest "${files}")
+    file(CONFIGURE OUTPUT sources/${name}.cmake CONTENT "# ${digest}\n")
+    include(${CMAKE_CURRENT_BINARY_DIR}/sources/${name}.cmake)
 endfunction()
 
 # Compiles the JSON files of the named folders of resources/ into `target`, for core/Resources.h to serve.
