@@ -2,11 +2,10 @@
 
 #include "hub/Hub.h"
 #include "system/Folders.h"
+#include "system/Secrets.h"
 
 #include <algorithm>
 #include <cctype>
-#include <fstream>
-#include <sstream>
 
 namespace fs = std::filesystem;
 
@@ -25,17 +24,6 @@ bool isTrue(std::string value)
     return value == "1" || value == "on" || value == "yes" || value == "true";
 }
 
-/// One word, so that no line break can reach a request's headers.
-std::string readToken()
-{
-    std::string token;
-    std::istringstream(firstVariableOf({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}).value_or("")) >> token;
-    if (token.empty()) {
-        std::ifstream(pathFromEnvironment({"HF_TOKEN_PATH"}, huggingFaceHome() / "token")) >> token;
-    }
-    return token;
-}
-
 } // namespace
 
 fs::path hubCacheFolder()
@@ -47,7 +35,7 @@ HubSettings HubSettings::fromEnvironment()
 {
     HubSettings settings{
         .cacheFolder = hubCacheFolder(),
-        .token = readToken(),
+        .token = tokenInUse(),
         .offline = isTrue(firstVariableOf({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}).value_or("")),
         .certificateFile = firstVariableOf({"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}).value_or(""),
     };

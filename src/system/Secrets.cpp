@@ -4,6 +4,7 @@
 #include "system/Folders.h"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <sstream>
 #include <vector>
@@ -13,7 +14,9 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-/// Every place where huggingface_hub may have left one, also before the variables were set that now move it.
+constexpr std::array TokenVariables{"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"};
+
+/// Where huggingface_hub keeps one, and then where it may have left one before the variables were set that move it.
 std::vector<fs::path> tokenFiles()
 {
     std::vector<fs::path> files;
@@ -47,6 +50,20 @@ bool holdsTokenOf(std::string_view text, std::istream&& words)
 
 } // namespace
 
+std::string tokenInUse()
+{
+    std::string token;
+    for (const char* name : TokenVariables) {
+        if (std::istringstream(environmentVariable(name).value_or("")) >> token) {
+            return token;
+        }
+    }
+    if (const std::vector<fs::path> files = tokenFiles(); !files.empty()) {
+        std::ifstream(files.front()) >> token;
+    }
+    return token;
+}
+
 bool holdsToken(std::string_view text)
 {
     const auto inVariable = [&](const char* name) {
@@ -56,7 +73,7 @@ bool holdsToken(std::string_view text)
         return holdsTokenOf(text, std::ifstream(file)) ||
                holdsTokenOf(text, std::ifstream(file.parent_path() / "stored_tokens"));
     };
-    return inVariable("HF_TOKEN") || inVariable("HUGGING_FACE_HUB_TOKEN") || std::ranges::any_of(tokenFiles(), inFile);
+    return std::ranges::any_of(TokenVariables, inVariable) || std::ranges::any_of(tokenFiles(), inFile);
 }
 
 } // namespace headroom

@@ -21,9 +21,8 @@ test_only_headrooms_modules_and_the_driver_are_loaded() {
 
 test_only_the_hub_code_has_the_network_and_the_token() {
     same "$(users '<curl/|QNetwork|Q(Tcp|Udp|Ssl)Socket')" "src/hub/Http.cpp"
-    # Secrets.cpp only searches a text for it, and answers yes or no.
-    same "$(users '"HF_TOKEN"|[sS]ettings\.token')" \
-        "src/hub/HubConnection.cpp src/hub/HubSettings.cpp src/system/Secrets.cpp"
+    same "$(users '"HF_TOKEN"|tokenInUse|[sS]ettings\.token')" \
+        "src/hub/HubConnection.cpp src/hub/HubSettings.cpp src/system/Secrets.cpp src/system/Secrets.h"
 }
 
 test_the_window_follows_no_link() {
