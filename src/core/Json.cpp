@@ -89,14 +89,15 @@ Json readJsonFile(const fs::path& file)
     if (error) {
         throw badInput("Cannot read {}: {}.", file.string(), error.message());
     }
-    if (fs::is_directory(status)) {
-        throw badInput("Expected a JSON file, but {} is a folder.", file.string());
+    if (!fs::is_regular_file(status)) { // a pipe or a terminal could be waited on for ever
+        throw badInput("Expected a JSON file, but {} is {}.", file.string(),
+                       fs::is_directory(status) ? "a folder" : "a pipe or a device");
     }
     std::ifstream stream(file, std::ios::binary);
     if (!stream) {
         throw badInput("Cannot read {}: {}.", file.string(), std::generic_category().message(errno));
     }
-    // JSON holds no zero byte. Stopping at one keeps a link to a device, or a huge empty file, from filling the memory.
+    // JSON holds no zero byte. Stopping at one keeps a huge empty file from filling the memory.
     std::string content;
     std::getline(stream, content, '\0');
     return parseJson(content, file.string());

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 namespace fs = std::filesystem;
 
@@ -18,6 +19,17 @@ bool pathExists(const fs::path& path)
 {
     std::error_code unreadable;
     return fs::exists(path, unreadable);
+}
+
+/// Unlike a model's files, a run file is named by the user, who may mean a pipe such as /dev/stdin.
+Json contentOf(const fs::path& file)
+{
+    if (std::error_code absent; !fs::is_other(file, absent)) {
+        return readJsonFile(file);
+    }
+    std::string text;
+    std::getline(std::ifstream(file), text, '\0'); // no JSON holds that, and /dev/zero has no end
+    return parseJson(text, file.string());
 }
 
 fs::path absoluteFrom(const fs::path& base, const std::string& typed)
@@ -133,7 +145,7 @@ Options readRunFile(const fs::path& file, const Job& job)
 
 Options readRunFile(const fs::path& file, const Json& flags, const Job& job)
 {
-    const Json content = readJsonFile(file);
+    const Json content = contentOf(file);
     if (!content.is_object()) {
         throw badInput("{} should hold an object of options, but holds a JSON {}.", file.string(), content.type_name());
     }

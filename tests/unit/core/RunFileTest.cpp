@@ -5,6 +5,11 @@
 #include "tests/support/Paths.h"
 #include "tests/support/Suite.h"
 
+#include <sys/stat.h>
+
+#include <fstream>
+#include <thread>
+
 namespace fs = std::filesystem;
 
 namespace headroom {
@@ -184,6 +189,16 @@ private Q_SLOTS:
         const Options preset{{"early_stopping_patience", 3}};
         const Options frozen = read({{"format_version", 1}, {"early_stopping_patience", nullptr}});
         QVERIFY(!preset.overriddenBy(frozen).isSet("early_stopping_patience"));
+    }
+
+    void aRunFileMayBeAPipeButNoOtherJsonFile()
+    {
+        const fs::path pipe = m_folder / "pipe.json";
+        QCOMPARE(::mkfifo(pipe.c_str(), 0600), 0);
+        EXPECT_ERROR(BadInput, "pipe.json is a pipe or a device", readJsonFile(pipe));
+
+        const std::jthread writer([&] { std::ofstream(pipe) << R"({"seed": 7})"; });
+        QCOMPARE(readRunFile(pipe, {}).integer("seed"), 7);
     }
 
     void errorsNameTheFile()
