@@ -129,6 +129,11 @@ private Q_SLOTS:
                      loadEdited("ast", {{"model_type", "hubert"}}));
         EXPECT_ERROR(BadInput, "depths should be as long as hidden_sizes",
                      loadEdited("resnet-basic", {{"depths", {1}}}));
+        EXPECT_ERROR(BadInput, "num_hidden_layers should be at most 1000",
+                     loadEdited("ast", {{"num_hidden_layers", 1001}}));
+        EXPECT_ERROR(BadInput, "depths should be at most 1000 in all",
+                     loadEdited("resnet-basic", {{"depths", {600, 600}}}));
+        EXPECT_ERROR(BadInput, "layer_norm_eps should be from 0 to 1", loadEdited("ast", {{"layer_norm_eps", -1}}));
         EXPECT_ERROR(BadInput, "add_adapter", loadEdited("wav2vec2-base", {{"add_adapter", true}}));
     }
 

@@ -57,7 +57,7 @@ AudioRecipe recipeFor(const ModelRequest& request, const PatchGrid& grid)
                        .maxFrequency = rate / 2.0,
                        .normalize = preprocessor.flag("do_normalize", true),
                        .mean = preprocessor.number("mean", -4.2677393),
-                       .deviation = preprocessor.number("std", 4.5689974)};
+                       .deviation = preprocessor.positive("std", 4.5689974)};
 
     const auto framesFor = [&](double seconds) {
         return grid.cover(1 + ((std::llround(seconds * rate) - recipe.windowSamples) / recipe.hopSamples));
@@ -95,7 +95,7 @@ BlockConfig encoderConfig(const ModelConfig& config)
             .innerWidth = config.size("intermediate_size", 3072),
             .activation = config.activation("hidden_act", "gelu"),
             .qkvBias = config.flag("qkv_bias", true),
-            .normEpsilon = config.number("layer_norm_eps", 1e-12),
+            .normEpsilon = config.probability("layer_norm_eps", 1e-12),
             .attentionDropout = config.probability("attention_probs_dropout_prob", 0),
             .branchDropout = config.probability("hidden_dropout_prob", 0),
             .init = Init::normal(config.probability("initializer_range", 0.02))};
@@ -157,7 +157,7 @@ public:
                                .expand = "intermediate.dense",
                                .contract = "output.dense",
                                .feedForwardNorm = "layernorm_after"};
-        for (std::int64_t layer = 0; layer < request.config.size("num_hidden_layers", 12); ++layer) {
+        for (std::int64_t layer = 0; layer < request.config.depth("num_hidden_layers", 12); ++layer) {
             m_blocks.add(makeTransformerBlock(backbone() / "encoder.layer" / layer, names, m_config));
         }
     }

@@ -28,11 +28,11 @@ Transformer encoderIn(const Scope& scope, const ModelConfig& config)
              .innerWidth = config.size("intermediate_size", 3072),
              .activation = config.activation("hidden_act", "gelu"),
              .normFirst = false,
-             .normEpsilon = config.number("layer_norm_eps", 1e-12),
+             .normEpsilon = config.probability("layer_norm_eps", 1e-12),
              .attentionDropout = config.probability("attention_probs_dropout_prob", 0.1),
              .branchDropout = dropout,
              .init = Init::normal(config.probability("initializer_range", 0.02))},
-            {.blocks = "layer", .depth = config.size("num_hidden_layers", 12), .inputDropout = dropout}};
+            {.blocks = "layer", .depth = config.depth("num_hidden_layers", 12), .inputDropout = dropout}};
 }
 
 class BertClassifier final : public TextClassifier {

@@ -45,7 +45,7 @@ Transformer fairseqHalf(const Scope& scope, const ModelConfig& config, const Fai
     block.innerDropout = config.probability("activation_dropout", block.innerDropout);
     block.branchDropout = config.probability("dropout", block.branchDropout);
     block.init = Init::normal(config.probability("init_std", 0.02));
-    return fairseqStack(scope, block, config.size(half + "layers", defaults.depth),
+    return fairseqStack(scope, block, config.depth(half + "layers", defaults.depth),
                         config.probability(half + "layerdrop", defaults.layerDrop), encoder);
 }
 

@@ -35,7 +35,7 @@ AudioRecipe recipeFor(const ModelRequest& request)
                        .maxFrequency = options.optionalNumber("max_frequency")
                                            .value_or(rate == savedRate ? saved.number("f_max", nyquist) : nyquist),
                        .mean = saved.number("log_mean", -5),
-                       .deviation = saved.number("log_std", 5)};
+                       .deviation = saved.positive("log_std", 5)};
     if (recipe.minFrequency >= recipe.maxFrequency || recipe.maxFrequency > nyquist) {
         throw badInput(
             "The band from min_frequency to max_frequency is {} to {} Hz. It must rise, and at a sample_rate "
@@ -184,7 +184,7 @@ public:
 private:
     void addStages(const ModelConfig& config)
     {
-        const std::vector<std::int64_t> depths = config.sizes("depths", {3, 4, 6, 3});
+        const std::vector<std::int64_t> depths = config.depths("depths", {3, 4, 6, 3});
         if (depths.size() != m_widths.size()) {
             throw config.wrongValue("depths", "as long as hidden_sizes");
         }

@@ -23,14 +23,14 @@ MixConfig mixConfigOf(const ModelConfig& config)
     };
     const auto widths = ofEachStage("hidden_sizes", {32, 64, 160, 256});
     const auto ratios = ofEachStage("mlp_ratios", {4, 4, 4, 4});
-    const auto depths = ofEachStage("depths", {2, 2, 2, 2});
+    const auto depths = ofEachStage("depths", config.depths("depths", {2, 2, 2, 2}));
     const auto heads = ofEachStage("num_attention_heads", {1, 2, 5, 8});
     const auto patches = ofEachStage("patch_sizes", {7, 3, 3, 3});
     const auto strides = ofEachStage("strides", {4, 2, 2, 2});
     const auto reductions = ofEachStage("sr_ratios", {8, 4, 2, 1});
 
     MixConfig mix{.activation = config.activation("hidden_act", "gelu"),
-                  .init = Init::normal(config.number("initializer_range", 0.02)),
+                  .init = Init::normal(config.probability("initializer_range", 0.02)),
                   .dropout = config.probability("hidden_dropout_prob", 0),
                   .attentionDropout = config.probability("attention_probs_dropout_prob", 0),
                   .dropPath = config.probability("drop_path_rate", 0.1)};

@@ -86,7 +86,7 @@ Transformer stackIn(const Scope& scope, const ModelConfig& config, const Transfo
     const std::string last = decodes ? "layer.2." : "layer.1.";
     const std::int64_t width = config.size("d_model", 512);
     const std::int64_t headWidth = config.size("d_kv", 64);
-    const std::int64_t depth = config.size("num_layers", 6);
+    const std::int64_t depth = config.depth("num_layers", 6);
     const double dropout = config.probability("dropout_rate", 0.1);
     return {scope,
             {.attention = attentionNames("layer.0.", "SelfAttention."),
@@ -104,7 +104,7 @@ Transformer stackIn(const Scope& scope, const ModelConfig& config, const Transfo
              .scoreScale = 1,
              .normKind = LayerNorm::Kind::RootMeanSquare,
              .bias = false,
-             .normEpsilon = config.number("layer_norm_epsilon", 1e-6),
+             .normEpsilon = config.probability("layer_norm_epsilon", 1e-6),
              .attentionDropout = dropout,
              .innerDropout = dropout,
              .branchDropout = dropout,
@@ -112,7 +112,7 @@ Transformer stackIn(const Scope& scope, const ModelConfig& config, const Transfo
              .init = Init::normal(std::pow(width, -0.5) * std::pow(headWidth, -0.25))},
             {.blocks = "block",
              .finalNorm = "final_layer_norm",
-             .depth = decodes ? config.size("num_decoder_layers", depth) : depth,
+             .depth = decodes ? config.depth("num_decoder_layers", depth) : depth,
              .inputDropout = dropout,
              .layersBefore = decodes ? encoder->layers() : 0}};
 }

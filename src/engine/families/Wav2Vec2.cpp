@@ -25,7 +25,7 @@ BlockConfig encoderConfig(const ModelConfig& config)
             .innerWidth = config.size("intermediate_size", 3072),
             .activation = config.activation("hidden_act", "gelu"),
             .normFirst = config.flag("do_stable_layer_norm", false),
-            .normEpsilon = config.number("layer_norm_eps", 1e-5),
+            .normEpsilon = config.probability("layer_norm_eps", 1e-5),
             .attentionDropout = config.probability("attention_dropout", 0.1),
             .innerDropout = config.probability("activation_dropout", 0.1),
             .branchDropout = config.probability("hidden_dropout", 0.1),
@@ -44,7 +44,7 @@ public:
         , m_positions(scope / "encoder.pos_conv_embed.conv", config, m_config.width)
         , m_norm(scope / "encoder.layer_norm", m_config.width, m_config.normEpsilon)
         , m_blocks(config.probability("layerdrop", 0.1))
-        , m_depth(config.size("num_hidden_layers", 12))
+        , m_depth(config.depth("num_hidden_layers", 12))
     {
         const BlockNames names{
             .attention = {.queryKeyValue = {"attention.q_proj", "attention.k_proj", "attention.v_proj"},

@@ -57,7 +57,7 @@ Channels channelsOf(const ModelConfig& preprocessor, const std::string& key, con
     if (value.is_number()) {
         value = Json::array({value, value, value});
     }
-    if (!value.is_array() || value.size() != 3 || !std::ranges::all_of(value, &Json::is_number)) {
+    if (!value.is_array() || value.size() != 3 || !std::ranges::all_of(value, ModelConfig::isNumber)) {
         throw preprocessor.wrongValue(key, "a number for each of three channels");
     }
     return value.get<Channels>();
@@ -83,10 +83,7 @@ ImageRecipe imageRecipeFor(const ModelRequest& request)
         recipe.mean = channelsOf(saved, "image_mean", {0.485, 0.456, 0.406});
         recipe.deviation = channelsOf(saved, "image_std", {0.229, 0.224, 0.225});
     }
-    const double white = saved.flag("do_rescale", true) ? 255 * saved.number("rescale_factor", 1.0 / 255) : 255;
-    if (white <= 0) {
-        throw saved.wrongValue("rescale_factor", "positive");
-    }
+    const double white = saved.flag("do_rescale", true) ? 255 * saved.positive("rescale_factor", 1.0 / 255) : 255;
     for (std::size_t channel = 0; channel < 3; ++channel) {
         recipe.mean.at(channel) /= white;
         recipe.deviation.at(channel) /= white;

@@ -3,13 +3,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 
 namespace headroom {
 namespace {
 
 /// Above any real width, depth or length, and low enough that a tensor's size cannot overflow.
 constexpr std::int64_t LargestSize = 1'000'000;
+constexpr std::int64_t MostLayers = 1000;
+/// Its square is still finite in fp32.
+constexpr double LargestNumber = 1e9;
 
 bool isSize(const Json& value, std::int64_t least)
 {
@@ -52,10 +57,29 @@ std::vector<std::int64_t> ModelConfig::sizes(const std::string& key, std::vector
         return fallback;
     }
     const Json& list = m_json[key];
-    if (!list.is_array() || list.empty() || !std::ranges::all_of(list, [](const Json& n) { return isSize(n, 1); })) {
+    if (!list.is_array() || list.empty() || std::ssize(list) > MostLayers ||
+        !std::ranges::all_of(list, [](const Json& n) { return isSize(n, 1); })) {
         throw wrongValue(key, "a list of positive whole numbers");
     }
     return list.get<std::vector<std::int64_t>>();
+}
+
+std::int64_t ModelConfig::depth(const std::string& key, std::int64_t fallback) const
+{
+    const std::int64_t layers = size(key, fallback);
+    if (layers > MostLayers) {
+        throw wrongValue(key, fmt::format("at most {}", MostLayers));
+    }
+    return layers;
+}
+
+std::vector<std::int64_t> ModelConfig::depths(const std::string& key, std::vector<std::int64_t> fallback) const
+{
+    std::vector<std::int64_t> layers = sizes(key, std::move(fallback));
+    if (std::reduce(layers.begin(), layers.end()) > MostLayers) {
+        throw wrongValue(key, fmt::format("at most {} in all", MostLayers));
+    }
+    return layers;
 }
 
 std::int64_t ModelConfig::divisor(const std::string& key, std::int64_t fallback, std::int64_t width) const
@@ -67,12 +91,26 @@ std::int64_t ModelConfig::divisor(const std::string& key, std::int64_t fallback,
     return value;
 }
 
+bool ModelConfig::isNumber(const Json& value)
+{
+    return value.is_number() && std::abs(value.get<double>()) <= LargestNumber;
+}
+
 double ModelConfig::number(const std::string& key, double fallback) const
 {
-    if (has(key) && !m_json[key].is_number()) {
-        throw wrongValue(key, "a number");
+    if (has(key) && !isNumber(m_json[key])) {
+        throw wrongValue(key, fmt::format("a number from -{0:g} to {0:g}", LargestNumber));
     }
     return has(key) ? m_json[key].get<double>() : fallback;
+}
+
+double ModelConfig::positive(const std::string& key, double fallback) const
+{
+    const double value = number(key, fallback);
+    if (value <= 0) {
+        throw wrongValue(key, "positive");
+    }
+    return value;
 }
 
 double ModelConfig::probability(const std::string& key, double fallback) const

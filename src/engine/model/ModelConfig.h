@@ -24,9 +24,16 @@ public:
 
     std::int64_t size(const std::string& key, std::int64_t fallback, std::int64_t least = 1) const;
     std::vector<std::int64_t> sizes(const std::string& key, std::vector<std::int64_t> fallback) const;
+    /// A count of layers, or one for each stage. Layers are declared before a budget can refuse them, so these are few.
+    std::int64_t depth(const std::string& key, std::int64_t fallback) const;
+    std::vector<std::int64_t> depths(const std::string& key, std::vector<std::int64_t> fallback) const;
     /// A count of attention heads, which must divide `width`.
     std::int64_t divisor(const std::string& key, std::int64_t fallback, std::int64_t width) const;
+    /// One that fp32 can compute with.
+    static bool isNumber(const Json& value);
     double number(const std::string& key, double fallback) const;
+    double positive(const std::string& key, double fallback) const;
+    /// From 0 to 1, as are a norm's epsilon and the spread of new weights too.
     double probability(const std::string& key, double fallback) const;
     bool flag(const std::string& key, bool fallback) const;
     /// For a variant that Headroom does not have. Absent counts as `wanted`.

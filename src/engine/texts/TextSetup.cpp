@@ -143,6 +143,10 @@ void TextSetup::settleOpening(const ModelSource& source, Use use)
         m_ownGeneration = withWhispersTables(source, *recipe.tokenizer);
     }
     generation = readGenerationSettings(m_ownGeneration);
+    const std::int64_t rows = source.config.size("vocab_size", AnyLength);
+    if (std::ranges::any_of(generation.languages, [rows](std::int64_t id) { return id >= rows; })) {
+        throw m_ownGeneration.wrongValue("lang_to_id", fmt::format("ids below the vocab_size of {}", rows));
+    }
     // An empty target is nothing but its frame.
     std::vector<TokenId> opening = targetTokens(recipe, "").ids;
     opening.resize(std::max<std::size_t>(opening.size(), 1) - 1);
