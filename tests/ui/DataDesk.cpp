@@ -1,5 +1,6 @@
 #include "tests/ui/DataDesk.h"
 
+#include "ui/images/PictureView.h"
 #include "ui/itemmodels/ClipTableModel.h"
 #include "ui/state/Strings.h"
 
@@ -83,9 +84,14 @@ void DataDesk::open(const std::filesystem::path& source)
     m_draft->openData(toQString(source.string()));
     QVERIFY(waitFor([&] { return m_draft->dataState() != Draft::DataState::Loading; }));
     QVERIFY2(isReady(), qPrintable(m_draft->dataError()));
-    const bool segments = infoOf(m_draft->task()).segments;
-    QTRY_VERIFY(!rows().isEmpty() &&
-                (segments ? text("imageFacts").contains("class") : text("clipFacts").contains("peak")));
+    QTRY_VERIFY(!rows().isEmpty());
+    if (infoOf(m_draft->task()).segments) {
+        // An image that is slow to come has its facts shown first.
+        QTRY_VERIFY(text("imageFacts").contains("class") &&
+                    !child<PictureView>(*m_page, "imageView").picture().isNull());
+    } else {
+        QTRY_VERIFY(text("clipFacts").contains("peak"));
+    }
 }
 
 void DataDesk::chooseProblem(const QString& title)

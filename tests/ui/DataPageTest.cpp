@@ -166,7 +166,7 @@ private Q_SLOTS:
         const auto pitch = [&] { return bands.at(std::lround(strongestIn(plot()))); };
         QVERIFY(std::abs(pitch() - 500) < 50);
         m_draft->setOption("channel", 1);
-        QTRY_VERIFY(std::abs(pitch() - 4050) < 200);
+        QTRY_VERIFY(strongestIn(plot()) >= 0 && std::abs(pitch() - 4050) < 200);
 
         m_draft->setOption("model", "facebook/wav2vec2-base-960h");
         QTRY_VERIFY(text("clipNote").contains("samples themselves"));
@@ -226,6 +226,7 @@ private Q_SLOTS:
         QTRY_COMPARE(text("layoutStatus"), "8 of 12 match");
 
         QVERIFY(test::enter(*m_page, "namePattern", "^(?<label>east"));
+        QTRY_COMPARE(m_draft->dataState(), Draft::DataState::Failed); // a slow reading has a banner too
         QTRY_VERIFY(isUsable(*m_page, "bannerAction"));
         QVERIFY(!isUsable(*m_page, "configureRun"));
         QCOMPARE(m_page->size(), SmallestPage);

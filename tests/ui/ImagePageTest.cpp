@@ -61,6 +61,7 @@ private Q_SLOTS:
         QCOMPARE(picture().viewpoint().zoom(), 2.0);
         QVERIFY(!isUsable(*m_page, "previousImage") && click(*m_page, "nextImage"));
         QTRY_COMPARE(text("imageName"), "north_1.png");
+        QTRY_VERIFY(!picture().picture().isNull());
         QCOMPARE(picture().viewpoint().zoom(), 1.0);
         const QStringList landmarks{"classList",           "clipGrid", "imageView", "imageLegend", "maskOpacity",
                                     "layout-ignore_index", "openData"};

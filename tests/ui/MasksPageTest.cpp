@@ -94,7 +94,7 @@ private Q_SLOTS:
         // Another checkpoint is seen on the same image, and the same part of it.
         desk.clickCell("checkpoints", 1);
         QTRY_COMPARE(desk.pixels("error", 1), 480);
-        QCOMPARE(desk.shown(), 4);
+        QTRY_COMPARE(desk.shown(), 4);
         QCOMPARE(desk.pane("error").viewpoint().zoom(), 2);
     }
 

@@ -276,6 +276,7 @@ private Q_SLOTS:
         bench.engine.refusesToResume = false;
         QVERIFY(click(bench.page, "resume"));
         QTRY_COMPARE(bench.figure("stepFigure"), "100");
+        QTRY_VERIFY(!bench.feed.isLive());
         QCOMPARE(bench.graph("loss").dataCount(), 100);
         QTRY_VERIFY(!bench.banner().isVisible());
     }

@@ -188,11 +188,12 @@ private Q_SLOTS:
         QCOMPARE(desk.exportText(), "Export step-70…");
         QTRY_VERIFY(desk.says("73 of 80 right"));
         run.trainTo(80);
-        QTRY_VERIFY(desk.row("checkpoints", 0).startsWith("step-80"));
+        // While a run goes on, the page may rest for longer than QTRY waits.
+        QVERIFY(test::waitFor([&] { return desk.row("checkpoints", 0).startsWith("step-80"); }));
         QCOMPARE(desk.exportText(), "Export step-70…");
 
         run.trainTo(100);
-        QTRY_COMPARE(desk.exportText(), "Export step-80…");
+        QVERIFY(test::waitFor([&] { return desk.exportText() == "Export step-80…"; }));
     }
 
     void tellsUndefinedFromUnscored()

@@ -203,7 +203,7 @@ private Q_SLOTS:
         QVERIFY(desk.shows("runList", Name, ""));
         QVERIFY(!fs::exists(run));
         QVERIFY(fs::exists(desk.home / "share/Trash/files/quick-1/run.json"));
-        QVERIFY(!isUsable(window, "runsBanner"));
+        QVERIFY(waitFor([&] { return !isUsable(window, "runsBanner"); }));
         QVERIFY(click(window, "page-monitor"));
         QVERIFY(isShownAsItIs(window, "No run to follow yet"));
     }

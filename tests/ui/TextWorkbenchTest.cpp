@@ -94,7 +94,7 @@ private Q_SLOTS:
         const QString earlier = text("evaluationText");
         QVERIFY2(earlier.contains(" of 4,500, "), qPrintable(earlier));
         QVERIFY(waitFor([&] { return text("evaluationText") != earlier && bar.value() > 0; }));
-        QVERIFY(text("runStatus").contains("evaluating ("));
+        QVERIFY(waitFor([&] { return text("runStatus").contains("evaluating ("); }));
         saveScreenshot(*m_window, "real-evaluating");
 
         QVERIFY(click(*m_window, "stop"));

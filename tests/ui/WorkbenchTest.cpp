@@ -156,7 +156,7 @@ private:
         m_run = listRuns().front();
         QCOMPARE(RunFolder(m_run).options().number("num_train_epochs"), 10'000.0);
         QVERIFY(waitFor([&] { return RunFolder(m_run).checkpoints().size() > 1; }));
-        QVERIFY(child<QLabel>(*m_window, "runStatus").text().contains(", step "));
+        QVERIFY(waitFor([&] { return child<QLabel>(*m_window, "runStatus").text().contains(", step "); }));
         saveScreenshot(*m_window, "monitor");
     }
 
