@@ -54,11 +54,12 @@ std::string tokenInUse()
 {
     std::string token;
     for (const char* name : TokenVariables) {
-        if (std::istringstream(environmentVariable(name).value_or("")) >> token) {
-            return token;
+        if (const std::optional<std::string> value = environmentVariable(name)) {
+            std::istringstream(*value) >> token;
+            break;
         }
     }
-    if (const std::vector<fs::path> files = tokenFiles(); !files.empty()) {
+    if (const std::vector<fs::path> files = tokenFiles(); token.empty() && !files.empty()) {
         std::ifstream(files.front()) >> token;
     }
     return token;

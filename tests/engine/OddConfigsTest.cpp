@@ -1,3 +1,4 @@
+#include "core/Scores.h"
 #include "formats/AtomicWrite.h"
 #include "tests/engine/TinyImages.h"
 #include "tests/engine/TinyText.h"
@@ -47,6 +48,13 @@ std::vector<std::string> placesIn(const Json& config)
     return places;
 }
 
+void expectScoredRun(const Options& options)
+{
+    const RunSummary summary = train(options);
+    QVERIFY2(summary.status == RunStatus::Finished, summary.message.c_str());
+    QVERIFY(scoreOf(summary.last.value_or(ScoredStep{}).metrics, "loss").has_value());
+}
+
 } // namespace
 
 /// Each row sets one value of a tiny model's config files to something odd. A seeded sample of them runs, or with
@@ -94,10 +102,19 @@ private Q_SLOTS:
         writeFileAtomically(path, toText(config));
 
         try {
-            const RunSummary summary = train(options);
-            QVERIFY2(summary.status == RunStatus::Finished, summary.message.c_str());
+            expectScoredRun(options);
         } catch (const Error& error) {
             QVERIFY2(error.kind() == ErrorKind::BadInput || error.kind() == ErrorKind::OverBudget, error.what());
+        }
+    }
+
+    /// Last, lest the rows above were all refused for a reason that is not theirs, such as memory that they left in
+    /// use.
+    void anUnchangedModelTrains()
+    {
+        for (const char* name : Models) {
+            const ScratchFolder scratch;
+            expectScoredRun(shortRun(name, scratch));
         }
     }
 };

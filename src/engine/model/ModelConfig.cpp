@@ -59,7 +59,7 @@ std::vector<std::int64_t> ModelConfig::sizes(const std::string& key, std::vector
     const Json& list = m_json[key];
     if (!list.is_array() || list.empty() || std::ssize(list) > MostLayers ||
         !std::ranges::all_of(list, [](const Json& n) { return isSize(n, 1); })) {
-        throw wrongValue(key, "a list of positive whole numbers");
+        throw wrongValue(key, fmt::format("a list of up to {} positive whole numbers", MostLayers));
     }
     return list.get<std::vector<std::int64_t>>();
 }
