@@ -48,9 +48,11 @@ def whisper(name: str, clips: list) -> tuple[Case, list[dict]]:
 
 
 def ctc(name: str, clips: list) -> tuple[Case, list[dict]]:
+    """In fp64, since Transformers' own logits in fp32 lie up to 4e-3 from those."""
     extractor = hf.AutoFeatureExtractor.from_pretrained(name)
-    sources = [extractor(clip, sampling_rate=16_000, return_tensors="pt").input_values.T for clip in clips]
-    return Case("ctc", hf.Wav2Vec2ForCTC.from_pretrained(name), sources, ids_of(name, ["YES"] * len(clips))), []
+    sources = [extractor(clip, sampling_rate=16_000, return_tensors="pt").input_values.T.double() for clip in clips]
+    model = hf.Wav2Vec2ForCTC.from_pretrained(name).double()
+    return Case("ctc", model, sources, ids_of(name, ["YES"] * len(clips))), []
 
 
 def main() -> None:
@@ -78,7 +80,6 @@ def main() -> None:
         case.model.generation_config = published
         # The files have no classifier, so the test takes the one that was drawn here.
         head = {key: value for key, value in case.model.state_dict().items() if key.startswith(("classifier", "score"))}
-        # In fp32, Transformers' own logits for wav2vec2 lie 2e-3 from those that it gives in fp64.
         tolerance = 5e-3 if case.head == "ctc" else 5e-4
         write_expected(case, folder, {"searches": searches, "logitTolerance": tolerance}, head)
 

@@ -108,10 +108,10 @@ def telling_searches(case: Case) -> list[dict] | None:
 def write_expected(case: Case, folder: Path, facts: dict, tensors: dict | None = None) -> None:
     """Leaves the model's weights replaced by their gradients."""
     logits, loss = logits_and_loss(case)
-    tensors = (tensors or {}) | {"logits": logits.detach()}
+    tensors = (tensors or {}) | {"logits": logits.detach().float()}
     facts = {"head": case.head, "targets": case.targets, "smoothing": case.smoothing, "loss": loss.item()} | facts
     if case.sources[0].is_floating_point():
-        tensors |= {f"features.{index}": source.contiguous() for index, source in enumerate(case.sources)}
+        tensors |= {f"features.{index}": source.float().contiguous() for index, source in enumerate(case.sources)}
     else:
         facts |= {"sources": [source.tolist() for source in case.sources], "types": case.types}
     if case.head == "ctc":
