@@ -4,7 +4,6 @@
 #include "system/Folders.h"
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 #include <sstream>
 #include <vector>
@@ -14,7 +13,7 @@ namespace fs = std::filesystem;
 namespace headroom {
 namespace {
 
-constexpr std::array TokenVariables{"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"};
+constexpr std::initializer_list<const char*> TokenVariables{"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"};
 
 /// Where huggingface_hub keeps one, and then where it may have left one before the variables were set that move it.
 std::vector<fs::path> tokenFiles()
@@ -53,12 +52,7 @@ bool holdsTokenOf(std::string_view text, std::istream&& words)
 std::string tokenInUse()
 {
     std::string token;
-    for (const char* name : TokenVariables) {
-        if (const std::optional<std::string> value = environmentVariable(name)) {
-            std::istringstream(*value) >> token;
-            break;
-        }
-    }
+    std::istringstream(firstVariableOf(TokenVariables).value_or("")) >> token;
     if (const std::vector<fs::path> files = tokenFiles(); token.empty() && !files.empty()) {
         std::ifstream(files.front()) >> token;
     }

@@ -14,8 +14,9 @@ MixConfig mixConfigOf(const ModelConfig& config)
         throw config.wrongValue("num_channels", "3, as images are read in RGB");
     }
     const std::int64_t count = config.size("num_encoder_blocks", 4);
-    const auto ofEachStage = [&](const char* key, std::vector<std::int64_t> fallback) {
-        std::vector<std::int64_t> values = config.sizes(key, std::move(fallback));
+    const auto ofEachStage = [&](const char* key, std::vector<std::int64_t> fallback,
+                                 decltype(&ModelConfig::sizes) read = &ModelConfig::sizes) {
+        std::vector<std::int64_t> values = (config.*read)(key, std::move(fallback));
         if (std::ssize(values) < count) {
             throw config.wrongValue(key, "a number for each of num_encoder_blocks");
         }
@@ -23,7 +24,7 @@ MixConfig mixConfigOf(const ModelConfig& config)
     };
     const auto widths = ofEachStage("hidden_sizes", {32, 64, 160, 256});
     const auto ratios = ofEachStage("mlp_ratios", {4, 4, 4, 4});
-    const auto depths = ofEachStage("depths", config.depths("depths", {2, 2, 2, 2}));
+    const auto depths = ofEachStage("depths", {2, 2, 2, 2}, &ModelConfig::depths);
     const auto heads = ofEachStage("num_attention_heads", {1, 2, 5, 8});
     const auto patches = ofEachStage("patch_sizes", {7, 3, 3, 3});
     const auto strides = ofEachStage("strides", {4, 2, 2, 2});
